@@ -1,0 +1,43 @@
+"""Sparse matrix helpers shared by selectors and classifiers."""
+
+import numpy as np
+from scipy import sparse
+
+_ENTRIES_PER_CHUNK = 1 << 24
+
+
+def row_chunks(matrix: sparse.csr_array, rows: np.ndarray) -> list[slice]:
+    """Runs of `rows` that are small enough to copy."""
+    n_chunks = 1 + int(np.diff(matrix.indptr)[rows].sum()) // _ENTRIES_PER_CHUNK
+    step = max(1, -(-len(rows) // n_chunks))
+    return [slice(start, start + step) for start in range(0, max(1, len(rows)), step)]
+
+
+def class_sums(
+    matrix: sparse.csr_array,
+    labels: np.ndarray,
+    n_classes: int,
+    *,
+    rows: np.ndarray | None = None,
+    presence: bool = False,
+) -> sparse.csr_array:
+    """Terms x classes, in float64: each class's sum of `rows`, or its number of them holding the term."""
+    rows = np.arange(matrix.shape[0]) if rows is None else rows
+    total = None
+    for chunk in row_chunks(matrix, rows):
+        part = matrix[rows[chunk]]
+        part.data = np.ones(part.nnz) if presence else part.data.astype(np.float64)
+        members = np.arange(part.shape[0], dtype=part.indices.dtype)
+        classes = labels[chunk].astype(members.dtype)
+        shape = (n_classes, len(members))
+        sums = sparse.csr_array((np.ones(len(members)), (classes, members)), shape=shape) @ part
+        total = sums if total is None else total + sums
+    assert total is not None
+    return total.T.tocsr()
+
+
+def submatrix(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> sparse.csr_array:
+    """`matrix[rows][:, columns]`, copying whichever cut is smaller first."""
+    if 2 * len(rows) < matrix.shape[0]:
+        return matrix[rows][:, columns]
+    return matrix[:, columns][rows]

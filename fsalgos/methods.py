@@ -1,0 +1,104 @@
+"""Named methods with options, as in `tfsidfp:theta=0.6` or `knn:neighbors=30`.
+
+A method is a function. Its keyword-only parameters are its options, and their annotations say what is
+allowed: `bool`, `Literal[...]`, or a number with `Annotated[float, Between(0, 1)]`.
+"""
+
+import inspect
+import math
+import numbers
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from fsalgos.errors import InputError
+
+
+@dataclass(frozen=True)
+class Between:
+    low: float
+    high: float = math.inf
+    above_low: bool = False  # whether `low` itself is ruled out
+
+    def __contains__(self, value: float) -> bool:
+        return self.low <= value <= self.high and not (self.above_low and value == self.low)
+
+    def __str__(self) -> str:
+        lower = f"above {self.low:g}" if self.above_low else f"at least {self.low:g}"
+        return lower if self.high == math.inf else f"{lower} and at most {self.high:g}"
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    function: Callable[..., Any]
+    view: Callable[..., Any] | None = None  # what it reads from tokens besides counts; may have options
+    nested: bool = True  # whether the terms for a budget always start those for a larger one
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def summary(self) -> str:
+        return (inspect.getdoc(self.function) or "").partition("\n")[0]
+
+    @property
+    def parameters(self) -> dict[str, inspect.Parameter]:
+        return _keywords(self.function) | _keywords(self.view)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: self.given.get(name, p.default) for name, p in self.parameters.items()}
+
+    def options_of(self, function: Callable[..., Any] | None) -> dict[str, Any]:
+        options = self.options
+        return {name: options[name] for name in _keywords(function)}
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.function(*arguments, **self.options_of(self.function))
+
+    def with_options(self, options: Mapping[str, Any]) -> "Method":
+        parameters = self.parameters
+        checked = dict(self.given)
+        for name, value in options.items():
+            if name not in parameters:
+                known = f"Its options: {', '.join(parameters)}." if parameters else "It takes none."
+                raise InputError(f"'{self.name}' has no option '{name}'. {known}")
+            checked[name] = check_value(f"{self.name}:{name}", value, parameters[name].annotation)
+        return Method(self.name, self.function, self.view, self.nested, checked)
+
+
+def parse_method(spec: str, registry: Mapping[str, Method], kind: str) -> Method:
+    name, *settings = (part.strip() for part in spec.split(":"))
+    if name not in registry:
+        raise InputError(f"Unknown {kind} '{name}'. Choose from: {', '.join(registry)}.")
+    for setting in settings:
+        if "=" not in setting:
+            raise InputError(f"In '{spec}', write the option '{setting}' as name=value.")
+    pairs = (setting.split("=", 1) for setting in settings)
+    return registry[name].with_options({key.strip().replace("-", "_"): value.strip() for key, value in pairs})
+
+
+def check_value(name: str, value: Any, annotation: Any) -> Any:
+    """`value`, typed or as text, converted to what the annotation allows."""
+    if get_origin(annotation) is Literal:
+        if value not in get_args(annotation):
+            raise InputError(f"{name} must be one of {', '.join(get_args(annotation))}, not '{value}'.")
+        return value
+    if annotation is bool:
+        if str(value).lower() not in ("true", "false"):
+            raise InputError(f"{name} must be true or false, not '{value}'.")
+        return str(value).lower() == "true"
+    kind, limits = get_args(annotation) if get_origin(annotation) is Annotated else (annotation, None)
+    try:
+        exact = isinstance(value, str | (numbers.Integral if kind is int else numbers.Real))
+        number = kind(value) if exact and not isinstance(value, bool) else math.nan
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number) or (limits is not None and number not in limits):
+        wanted = "a whole number" if kind is int else "a number"
+        raise InputError(f"{name} must be {wanted}{f', {limits}' if limits else ''}, not '{value}'.")
+    return number
+
+
+def _keywords(function: Callable[..., Any] | None) -> dict[str, inspect.Parameter]:
+    parameters = inspect.signature(function).parameters if function else {}
+    return {name: p for name, p in parameters.items() if p.kind is p.KEYWORD_ONLY}

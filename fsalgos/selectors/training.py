@@ -1,0 +1,93 @@
+"""What a selection method is given, and what it returns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from fsalgos.matrices import class_sums, submatrix
+from fsalgos.selectors.table import CountTable
+from fsalgos.text.tokens import Evidence
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The training rows of a count matrix, and the columns that may be chosen."""
+
+    matrix: sparse.csr_array  # canonical, without stored zeros; may hold other rows too
+    rows: np.ndarray
+    labels: np.ndarray  # 0 .. n_classes - 1 for each of `rows`; every class occurs
+    classes: np.ndarray  # what each of those numbers stands for
+    columns: np.ndarray
+    table: CountTable  # of `columns`
+
+    @classmethod
+    def find(
+        cls,
+        matrix: sparse.csr_array,
+        labels: np.ndarray,
+        rows: np.ndarray | None = None,
+        min_df: int = 1,
+        max_df: float = 1.0,
+    ) -> "Candidates":
+        """`labels` has an entry for every row of the matrix, but only those of `rows` are read."""
+        rows = np.arange(matrix.shape[0]) if rows is None else rows
+        classes, codes = np.unique(labels[rows], return_inverse=True)
+        counts = class_sums(matrix, codes, len(classes), rows=rows, presence=True)
+        table = CountTable(counts, np.bincount(codes))
+        columns = np.flatnonzero((table.df >= max(1, min_df)) & (table.df / len(rows) <= max_df))
+        return cls(matrix, rows, codes.astype(np.int32), classes, columns, table.take(columns))
+
+
+class Training:
+    """One method's view of the training documents. Its columns are the candidates, and no others."""
+
+    def __init__(
+        self,
+        candidates: Candidates,
+        *,
+        seed: int = 0,
+        evidence: Evidence | None = None,
+        term_names: Callable[[np.ndarray], Sequence[str]] | None = None,
+    ) -> None:
+        self.candidates = candidates
+        self.labels = candidates.labels
+        self.classes = candidates.classes
+        self.table = candidates.table
+        self.n_terms, self.n_classes = candidates.table.counts.shape
+        self.seed = seed
+        self.evidence = evidence  # of the method's view; its rows and columns are the whole matrix's
+        self.memo: dict[Any, Any] = {}  # for work that several budgets share
+        self._term_names = term_names
+
+    def counts(self, terms: np.ndarray | None = None) -> sparse.csr_array:
+        """A copy of the documents x terms counts. On a large corpus, ask only for the terms needed."""
+        columns = self.candidates.columns
+        return submatrix(
+            self.candidates.matrix, self.candidates.rows, columns if terms is None else columns[terms]
+        )
+
+    def class_sums(self, matrix: sparse.csr_array) -> sparse.csr_array:
+        """Terms x classes sums of the training rows of a whole matrix, such as `evidence.matrix`."""
+        sums = class_sums(matrix, self.labels, self.n_classes, rows=self.candidates.rows)
+        return sums[self.candidates.columns]
+
+    def names(self, terms: np.ndarray) -> list[str]:
+        columns = self.candidates.columns[terms]
+        return list(self._term_names(columns)) if self._term_names else [f"x{i}" for i in columns]
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        return [str(label) for label in self.classes]
+
+
+@dataclass(frozen=True)
+class Selection:
+    terms: np.ndarray  # at most k distinct candidates, best first
+    scores: np.ndarray  # finite, for every candidate; 0 where the method gave none
+    facts: dict[str, float] = field(default_factory=dict)  # such as a threshold that was found
+    details: Callable[[], dict[str, pa.Table]] = dict  # tables for people, made only when asked for

@@ -1,0 +1,121 @@
+"""Normalised documents to `Tokens`. Python touches each distinct token once; the rest is array work."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+
+from fsalgos.corpus.documents import FIELDS
+from fsalgos.text.boundaries import CLOSES, FIELD_END, mark_ends
+from fsalgos.text.normalise import simplify
+from fsalgos.text.segmenters import Segmenter, make_segmenter
+from fsalgos.text.settings import TextSettings
+from fsalgos.text.tokens import Tokens
+
+_CHARACTERS_PER_CUT = 4000  # token lists of about this size stay in the processor's cache
+_segmenter = lru_cache(maxsize=4)(make_segmenter)
+
+
+def tokenize(fields: Sequence[Sequence[str]], settings: TextSettings) -> Tokens:
+    """Segment normalised documents, given as one list of texts for each of `FIELDS`."""
+    segmenter = _segmenter(settings)
+    texts = [text for document in zip(*fields, strict=True) for text in document]
+    places = np.flatnonzero([bool(text) for text in texts])
+    present: Iterable[str] = filter(None, texts)
+    if settings.simplify:
+        present = map(simplify, present)
+    distinct, stream = _number_tokens(map(segmenter.cut, _marked_batches(present)))
+    distinct, stream = _recut(distinct, stream, segmenter)
+    vocabulary, term_of = _terms(distinct, settings)
+
+    # Terms are numbered from 0, ends from -1 down, and everything else drops out.
+    closes = np.fromiter((CLOSES.get(token, 0) for token in distinct), np.int32, len(distinct))
+    dropped = -4
+    stream = np.where(closes > 0, -closes, np.where(term_of < 0, dropped, term_of)).astype(np.int32)[stream]
+    stream = stream[stream != dropped]
+    ends = np.flatnonzero(stream < 0)
+    closed = -stream[ends]
+    lengths = np.diff(ends, prepend=-1) - 1
+    has_terms = lengths > 0
+    field_run = _count_before(closed >= 3)[has_terms]
+    paragraph_run = _count_before(closed >= 2)[has_terms]
+    document, field = np.divmod(places[field_run], len(FIELDS))
+    return Tokens(
+        n_documents=len(fields[0]),
+        vocabulary=vocabulary,
+        document=document.astype(np.int32),
+        field=field.astype(np.int8),
+        paragraph=_number_within(paragraph_run, field_run),
+        sentence=_number_within(np.arange(len(paragraph_run)), paragraph_run),
+        starts=np.concatenate([[0], np.cumsum(lengths[has_terms])]).astype(np.int32),
+        terms=stream[stream >= 0],
+    )
+
+
+def _marked_batches(texts: Iterable[str]) -> Iterator[str]:
+    batch = ""
+    for text in texts:
+        batch += mark_ends(text) + FIELD_END
+        if len(batch) >= _CHARACTERS_PER_CUT:
+            yield batch
+            batch = ""
+    if batch:
+        yield batch
+
+
+def _number_tokens(batches: Iterable[list[str]]) -> tuple[list[str], np.ndarray]:
+    """The distinct tokens, and the stream as numbers into them."""
+    data = b"".join([("\0".join(tokens) + "\0").encode() for tokens in batches])
+    if not data:
+        return [], np.zeros(0, np.int32)
+    offsets = np.concatenate([[0], np.flatnonzero(np.frombuffer(data, np.uint8) == 0) + 1])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    encoded = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers).dictionary_encode()
+    distinct = "".join(encoded.dictionary.to_pylist()).split("\0")[:-1]
+    return distinct, np.frombuffer(encoded.indices.buffers()[1], np.int32, len(encoded))
+
+
+def _recut(distinct: list[str], stream: np.ndarray, segmenter: Segmenter) -> tuple[list[str], np.ndarray]:
+    """Replace the tokens that the segmenter wants cut again by their pieces."""
+    tokens = list(distinct)
+    first, n_pieces = np.arange(len(distinct), dtype=np.int32), np.ones(len(distinct), np.int32)
+    for number, pieces in enumerate(map(segmenter.recut, distinct)):
+        if pieces is not None:
+            tokens[number] = ""
+            first[number], n_pieces[number] = len(tokens), len(pieces)
+            tokens += pieces
+    if len(tokens) == len(distinct):
+        return distinct, stream
+    at = np.flatnonzero((n_pieces > 1)[stream])
+    extra = n_pieces[stream[at]] - 1
+    stream = first[stream]
+    offset = np.arange(extra.sum()) - np.repeat(np.cumsum(extra) - extra, extra) + 1
+    return tokens, np.insert(stream, np.repeat(at + 1, extra), np.repeat(stream[at], extra) + offset)
+
+
+def _terms(tokens: list[str], settings: TextSettings) -> tuple[list[str], np.ndarray]:
+    """The sorted vocabulary, and each token's number in it, or -1 if it is no term."""
+    stop_words = set(settings.stop_words)
+    terms = [
+        term if term not in stop_words and (term.isalpha() or any(map(str.isalpha, term))) else ""
+        for term in map(str.lower, tokens)
+    ]
+    if settings.stem:
+        import Stemmer
+
+        terms = Stemmer.Stemmer(settings.stem).stemWords(terms)
+    vocabulary = sorted(set(terms) - {""})
+    number = {term: i for i, term in enumerate(vocabulary)} | {"": -1}
+    return vocabulary, np.fromiter(map(number.__getitem__, terms), np.int32, len(terms))
+
+
+def _count_before(flags: np.ndarray) -> np.ndarray:
+    return np.cumsum(flags) - flags
+
+
+def _number_within(items: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Renumber rising `items` as 0, 1, 2, ... starting again in each of the rising `groups`."""
+    rank = np.cumsum(np.diff(items, prepend=-1) != 0)
+    opens_group = np.diff(groups, prepend=-1) != 0
+    return (rank - np.maximum.accumulate(rank * opens_group)).astype(np.int32)
