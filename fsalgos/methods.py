@@ -88,6 +88,10 @@ def check_value(name: str, value: Any, annotation: Any) -> Any:
             raise InputError(f"{name} must be true or false, not '{value}'.")
         return str(value).lower() == "true"
     kind, limits = get_args(annotation) if get_origin(annotation) is Annotated else (annotation, None)
+    if type(None) in get_args(kind):
+        if value is None:
+            return None
+        kind = get_args(kind)[0]
     try:
         exact = isinstance(value, str | (numbers.Integral if kind is int else numbers.Real))
         number = kind(value) if exact and not isinstance(value, bool) else math.nan

@@ -6,7 +6,6 @@ from functools import lru_cache
 import numpy as np
 import pyarrow as pa
 
-from fsalgos.corpus.documents import FIELDS
 from fsalgos.text.boundaries import CLOSES, FIELD_END, mark_ends
 from fsalgos.text.normalise import simplify
 from fsalgos.text.segmenters import Segmenter, make_segmenter
@@ -18,7 +17,7 @@ _segmenter = lru_cache(maxsize=4)(make_segmenter)
 
 
 def tokenize(fields: Sequence[Sequence[str]], settings: TextSettings) -> Tokens:
-    """Segment normalised documents, given as one list of texts for each of `FIELDS`."""
+    """Segment normalised documents, given as one list of texts for each field."""
     segmenter = _segmenter(settings)
     texts = [text for document in zip(*fields, strict=True) for text in document]
     places = np.flatnonzero([bool(text) for text in texts])
@@ -40,7 +39,7 @@ def tokenize(fields: Sequence[Sequence[str]], settings: TextSettings) -> Tokens:
     has_terms = lengths > 0
     field_run = _count_before(closed >= 3)[has_terms]
     paragraph_run = _count_before(closed >= 2)[has_terms]
-    document, field = np.divmod(places[field_run], len(FIELDS))
+    document, field = np.divmod(places[field_run], len(fields))
     return Tokens(
         n_documents=len(fields[0]),
         vocabulary=vocabulary,
