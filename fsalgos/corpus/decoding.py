@@ -1,0 +1,116 @@
+"""Bytes to text: chardetng names the encoding and webencodings applies it."""
+
+import io
+import math
+import re
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import chain
+from typing import IO
+
+import webencodings
+from chardetng_py import EncodingDetector
+
+from fsalgos.corpus import limits
+from fsalgos.corpus.notes import Notes
+from fsalgos.corpus.options import find_codec
+
+# The detector reads 3 MB of Chinese a second, so it is shown only this many non-ASCII bytes.
+_DOCUMENT_EVIDENCE = 256
+_TABLE_EVIDENCE = 4096
+_CHUNK_BYTES = 1 << 19
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text of a file. A byte-order mark wins over `encoding`, which wins over detection."""
+    return decode_and_name(data, encoding)[0]
+
+
+def decode_and_name(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text of a file, and the name of the encoding that it was read in."""
+    text, used = webencodings.decode(data, _encoding(encoding or _detect(data, _DOCUMENT_EVIDENCE)))
+    return text, used.name
+
+
+def decode_names(names: list[bytes], encoding: str | None) -> tuple[list[str], str]:
+    """File names that carry no encoding, decoded together because each is too short to judge."""
+    joined = b"\0".join(names)
+    detected = _detect(b" ".join(dict.fromkeys(re.split(rb"[\0/]", joined))), _TABLE_EVIDENCE, region=b"cn")
+    # --encoding describes the files' content. It can speak for their names only among legacy encodings.
+    if encoding and detected != "UTF-8" and not _encoding(encoding).name.startswith("utf"):
+        detected = encoding
+    text, used = decode_and_name(joined, detected)
+    return text.split("\0"), used
+
+
+def _detect(data: bytes, evidence: int, region: bytes | None = None, whole: bool = True) -> str:
+    enough = _opening(evidence).match(data)
+    detector = EncodingDetector()
+    detector.feed(enough[0] if enough else data, last=whole and not enough)
+    return detector.guess(tld=region, allow_utf8=True)
+
+
+@cache
+def _opening(non_ascii_bytes: int) -> re.Pattern[bytes]:
+    return re.compile(rb"(?:[\x00-\x7f]*+[\x80-\xff]){%d}" % non_ascii_bytes)
+
+
+@cache
+def _encoding(name: str) -> webencodings.Encoding:
+    codec = find_codec(name)
+    known = webencodings.lookup(name) or webencodings.lookup(codec.name.removesuffix("-sig"))
+    if known and known.name == "gbk":  # files said to be GB2312 or GBK often stray into their superset
+        return webencodings.lookup("gb18030")
+    return known if known and known.name != "replacement" else webencodings.Encoding(codec.name, codec)
+
+
+class TextStream:
+    """A file of any size, decoded once from start to end. `head` is its opening, to judge the format by."""
+
+    def __init__(self, stream: IO[bytes], encoding: str | None, notes: Notes, name: str) -> None:
+        self._rest = _decoded_chunks(stream, encoding, notes, name)
+        self.head = next(self._rest, "")
+
+    def read(self, limit: float = math.inf) -> str:
+        """The whole text, or enough of it to show that it is over the limit."""
+        chunks, size = [self.head], len(self.head)
+        while size <= limit and (chunk := next(self._rest, "")):
+            chunks.append(chunk)
+            size += len(chunk)
+        return "".join(chunks)
+
+    def lines(self) -> Iterator[str]:
+        """Lines with their ends, which are LF, CRLF or CR and none of Unicode's other separators."""
+        return chain.from_iterable(map(split_lines, self._whole_lines()))
+
+    def _whole_lines(self) -> Iterator[str]:
+        unfinished: list[str] = []
+        for chunk in chain([self.head], self._rest):
+            # A final CR may be half of a CRLF.
+            if end := max(chunk.rfind("\n"), chunk.rfind("\r", 0, -1)) + 1:
+                yield "".join([*unfinished, chunk[:end]])
+                unfinished = []
+            unfinished.append(chunk[end:])
+            if sum(map(len, unfinished)) > limits.MAX_DOCUMENT_SIZE:
+                raise limits.document_too_large("A line")
+        yield "".join(unfinished)
+
+
+def split_lines(text: str) -> Iterator[str]:
+    return io.StringIO(text, newline="")
+
+
+def _decoded_chunks(stream: IO[bytes], encoding: str | None, notes: Notes, name: str) -> Iterator[str]:
+    chunks = iter(partial(stream.read, _CHUNK_BYTES), b"")
+    for chunk in chunks:
+        if encoding or not chunk.isascii():
+            break
+        yield chunk.decode("ascii")  # says nothing yet about the encoding
+    else:
+        notes.count_encoding(encoding or "utf-8", name)
+        return
+    following = next(chunks, b"")
+    encoding = encoding or _detect(chunk + following, _TABLE_EVIDENCE, whole=not following)
+    texts, used = webencodings.iter_decode(chain([chunk, following], chunks), _encoding(encoding))
+    notes.count_encoding(used.name, name)
+    yield from texts

@@ -1,0 +1,79 @@
+"""A block of rows, which is what every table format yields."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+from typing import Any, TypeVar
+
+from fsalgos.corpus.decoding import decode
+
+BLOCK_SIZE = 400_000  # characters, roughly
+_ROW_OVERHEAD = 40  # keeps a block of empty rows bounded too
+Item = TypeVar("Item")
+
+
+@dataclass
+class Block:
+    """Consecutive rows of one table. Columns are fetched by name, so unused ones cost little."""
+
+    names: list[str]
+    numbers: Sequence[int]  # of the rows, as the user's editor or spreadsheet shows them
+    cells: Callable[[str], Sequence[Any]]
+    unit: str = "row"
+    has_header: bool = True
+    part: str = ""  # the file or sheet, where the corpus has several
+    label: str = ""  # what the table's place says of all its rows
+    split: str = ""
+
+    def texts(self, name: str, list_joiner: str = " ", limit: int | None = None) -> list[str]:
+        cells = self.cells(name)[:limit]
+        return [cell if type(cell) is str else cell_text(cell, list_joiner) for cell in cells]
+
+
+def cell_text(value: Any, list_joiner: str = " ") -> str:
+    """A cell of any type as the text that its author sees."""
+    if isinstance(value, str):
+        return str(value)
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        return "" if value != value else str(int(value)) if value.is_integer() else str(value)
+    if isinstance(value, bytes):
+        return decode(value)
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    if isinstance(value, list | tuple | set | frozenset):
+        items = sorted(value, key=str) if isinstance(value, set | frozenset) else value
+        return list_joiner.join(filter(None, map(cell_text, items)))
+    return cell_text(value.tolist(), list_joiner) if hasattr(value, "tolist") else str(value)
+
+
+def text_block(numbers: Sequence[int], unit: str, **columns: Sequence[Any]) -> Block:
+    return Block(list(columns), numbers, columns.__getitem__, unit)
+
+
+def grouped(
+    numbered: Iterable[tuple[int, Item]], size_of: Callable[[Item], int]
+) -> Iterator[tuple[list[int], list[Item]]]:
+    """Row numbers and rows, a block's worth at a time."""
+    numbers: list[int] = []
+    items: list[Item] = []
+    size = 0
+    for number, item in numbered:
+        numbers.append(number)
+        items.append(item)
+        size += size_of(item) + _ROW_OVERHEAD
+        if size >= BLOCK_SIZE:
+            yield numbers, items
+            numbers, items, size = [], [], 0
+    if items:
+        yield numbers, items
+
+
+def distinct_names(header: Iterable[str]) -> list[str]:
+    """Column names with none blank and none repeated."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = cell.strip().strip("\ufeff") or f"unnamed {number}"
+        names[f"{name} ({number})" if name in names else name] = None
+    return list(names)

@@ -1,0 +1,93 @@
+"""The record of what a reader read and left out, and its wording."""
+
+from typing import Any
+
+PLACES_SHOWN = 5
+_COLUMNS_SHOWN = 8
+
+
+class Notes:
+    """Collects facts while a corpus is read. Places are relative, so they survive a renamed corpus."""
+
+    def __init__(self) -> None:
+        self.documents = 0
+        self.formats: list[str] = []
+        self.columns: dict[str, str] = {}
+        self.unused_columns: list[str] = []
+        self._encodings: dict[str, dict[str, Any]] = {}
+        self._set_aside: dict[str, dict[str, Any]] = {}
+        self._remarks: dict[str, dict[str, Any]] = {}
+        self._warnings: list[str] = []
+
+    def name_format(self, name: str) -> None:
+        if name not in self.formats:
+            self.formats.append(name)
+
+    def count_encoding(self, encoding: str, place: str) -> None:
+        _tally(self._encodings, encoding, place)
+
+    def set_aside(self, reason: str, place: str) -> None:
+        _tally(self._set_aside, reason, place)
+
+    def remark(self, warning: str, place: str) -> None:
+        """A warning that may apply in many places. It is given once, with their count."""
+        _tally(self._remarks, warning, place)
+
+    def warn(self, warning: str) -> None:
+        if warning not in self._warnings:
+            self._warnings.append(warning)
+
+    def as_dict(self) -> dict[str, Any]:
+        remarks = [f"{warning}: {_count_and_places(tally)}." for warning, tally in self._remarks.items()]
+        encodings = sorted(self._encodings.items(), key=lambda item: -item[1]["count"])
+        # A rare encoding among many files is where the detector may have erred.
+        remarks += [
+            f"Files read as {name}, unlike most (if wrongly, give --encoding): {_count_and_places(tally)}."
+            for name, tally in encodings[1:]
+            if name not in ("utf-8", "utf-16le", "utf-16be", "gb18030")
+        ]
+        return {
+            "format": ", ".join(self.formats),
+            "documents": self.documents,
+            "columns": dict(self.columns),
+            "unused_columns": list(self.unused_columns),
+            "encodings": {name: tally["count"] for name, tally in encodings},
+            "set_aside": {reason: dict(tally) for reason, tally in self._set_aside.items()},
+            "warnings": [*self._warnings, *remarks],
+        }
+
+
+def describe_notes(notes: dict[str, Any]) -> list[str]:
+    """The lines that tell the user what was read."""
+    lines = [f"Read {counted(notes['documents'], 'document')} ({notes['format']})."]
+    if notes["columns"]:
+        used = ", ".join(f"{role} from {name!r}" for role, name in notes["columns"].items())
+        unused = f" Not read: {quoted(notes['unused_columns'])}." if notes["unused_columns"] else ""
+        lines.append(f"Columns: {used}.{unused}")
+    if notes["encodings"]:
+        read_as = ", ".join(f"{name} ({counted(n, 'file')})" for name, n in notes["encodings"].items())
+        lines.append(f"Encoding: {read_as}.")
+    lines += [f"Set aside, {why}: {_count_and_places(tally)}." for why, tally in notes["set_aside"].items()]
+    return lines + [f"Warning: {warning}" for warning in notes["warnings"]]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(names: list[str]) -> str:
+    """The first few names, each cut short, for a message."""
+    shown = [repr(name if len(name) <= 40 else name[:40] + "...") for name in names[:_COLUMNS_SHOWN]]
+    return ", ".join(shown) + (", ..." if len(names) > _COLUMNS_SHOWN else "")
+
+
+def _tally(tallies: dict[str, dict[str, Any]], key: str, place: str) -> None:
+    tally = tallies.setdefault(key, {"count": 0, "places": []})
+    tally["count"] += 1
+    if place and len(tally["places"]) < PLACES_SHOWN:
+        tally["places"].append(place)
+
+
+def _count_and_places(tally: dict[str, Any]) -> str:
+    more = ", ..." if tally["count"] > len(tally["places"]) else ""
+    return f"{tally['count']:,} ({', '.join(tally['places'])}{more})"

@@ -1,0 +1,119 @@
+"""The documents at a path: a file, a folder or a zip archive."""
+
+import os
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import IO
+
+from fsalgos.corpus import limits
+from fsalgos.corpus.decoding import decode_and_name
+from fsalgos.corpus.documents import Drafts
+from fsalgos.corpus.files import (
+    Files,
+    archive_files,
+    decompressed,
+    folder_files,
+    plain_errors,
+    suffix_of,
+)
+from fsalgos.corpus.formats.blocks import BLOCK_SIZE
+from fsalgos.corpus.formats.detection import SUFFIX_FORMATS, is_archive, is_binary, table_blocks
+from fsalgos.corpus.layout import Entry, find_layout
+from fsalgos.corpus.notes import Notes
+from fsalgos.corpus.options import ReadOptions
+from fsalgos.corpus.pages import as_page
+from fsalgos.corpus.source import existing_path
+from fsalgos.corpus.tables import table_drafts
+
+
+def path_drafts(
+    source: str | os.PathLike[str], options: ReadOptions, notes: Notes, *, labelled: bool
+) -> Iterator[Drafts]:
+    path = existing_path(source)
+    reading = _Reading(options, notes, labelled)
+    with plain_errors(os.fspath(source)):
+        if path.is_dir():
+            yield from reading.folder(folder_files(path, options.encoding, notes))
+            return
+        with path.open("rb") as stream:
+            if not is_archive(stream):
+                yield from reading.table(stream, Entry(path.name), part="")
+                return
+            with zipfile.ZipFile(stream) as archive:
+                files = archive_files(archive, options.encoding, notes)
+                if len(files.names) == 1 and "/" not in files.names[0]:  # packed only to save space
+                    with files.open(files.names[0]) as only:
+                        yield from reading.table(only, Entry(files.names[0]), part="")
+                else:
+                    yield from reading.folder(files)
+
+
+@dataclass
+class _Reading:
+    options: ReadOptions
+    notes: Notes
+    labelled: bool
+
+    def folder(self, files: Files) -> Iterator[Drafts]:
+        layout = find_layout(files.names, self.options, self.notes, labelled=self.labelled)
+        for entry in layout.tables:
+            with plain_errors(entry.name), files.open(layout.root + entry.name) as stream:
+                yield from self.table(stream, entry, part=entry.name if len(layout.tables) > 1 else "")
+        yield from self._documents(files, layout.root, layout.documents)
+
+    def table(self, stream: IO[bytes], entry: Entry, part: str) -> Iterator[Drafts]:
+        options = self.options
+        if entry.label and options.label_column and "=" in entry.name:  # the folder's name is that column
+            options = replace(options, label_column=None)
+        needs_labels = self.labelled and not entry.label
+        blocks = table_blocks(
+            decompressed(stream), entry.name, part, options, self.notes, labelled=needs_labels
+        )
+        placed = (
+            replace(
+                block,
+                part=":".join(filter(None, [part, block.part])),
+                label=block.label or entry.label,
+                split=block.split or entry.split,
+            )
+            for block in blocks
+        )
+        return table_drafts(placed, options, self.notes, labelled=self.labelled)
+
+    def _documents(self, files: Files, root: str, entries: Iterable[Entry]) -> Iterator[Drafts]:
+        held: list[Entry] = []
+        texts: list[str] = []
+        size = 0
+        for entry in entries:
+            with plain_errors(entry.name), files.open(root + entry.name) as stream:
+                data = _bounded_read(decompressed(stream))
+            if is_binary(data):
+                self.notes.remark("Files that are not text, not read", entry.name)
+                continue
+            text, encoding = decode_and_name(data, self.options.encoding)
+            self.notes.count_encoding(encoding, entry.name)
+            held.append(entry)
+            texts.append(as_page(text) if SUFFIX_FORMATS.get(suffix_of(entry.name)) == "document" else text)
+            size += len(text) + len(entry.name)
+            if size >= BLOCK_SIZE:
+                yield _file_drafts(held, texts)
+                held, texts, size = [], [], 0
+        if held:
+            yield _file_drafts(held, texts)
+
+
+def _bounded_read(stream: IO[bytes]) -> bytes:
+    # Asking for the whole limit at once would allocate it for every small file.
+    data = stream.read(1 << 16)
+    if len(data) == 1 << 16:
+        data += stream.read(limits.MAX_DOCUMENT_SIZE)
+    if len(data) > limits.MAX_DOCUMENT_SIZE:
+        raise limits.document_too_large("The file")
+    return data
+
+
+def _file_drafts(entries: list[Entry], texts: list[str]) -> Drafts:
+    names, labels, splits = map(list, zip(*entries, strict=True))
+    columns = {"id": names, "label": labels, "text": texts}
+    return Drafts(columns | {"split": splits} if any(splits) else columns, names.__getitem__)

@@ -1,0 +1,44 @@
+"""From the rows of a table to documents."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from fsalgos.corpus.columns import Roles, choose_columns
+from fsalgos.corpus.documents import Drafts
+from fsalgos.corpus.formats.blocks import Block
+from fsalgos.corpus.labels import LIST_SEPARATOR
+from fsalgos.corpus.notes import Notes
+from fsalgos.corpus.options import ReadOptions
+
+_LIST_JOINERS = {"label": LIST_SEPARATOR, "keywords": "; "}
+
+
+def table_drafts(
+    blocks: Iterable[Block], options: ReadOptions, notes: Notes, *, labelled: bool
+) -> Iterator[Drafts]:
+    roles: Roles = {}
+    chosen_for = None
+    for block in blocks:
+        if (block.part, block.names) != chosen_for:  # a JSON key may first appear late in the file
+            roles = choose_columns(block, options, notes, labelled=labelled)
+            chosen_for = (block.part, block.names)
+        yield _drafts(block, roles)
+
+
+def _drafts(block: Block, roles: Roles) -> Drafts:
+    columns = {}
+    for role, names in roles.items():
+        cells = [block.texts(name, _LIST_JOINERS.get(role, " ")) for name in names]
+        joined = ("\n\n".join(filter(None, row)) for row in zip(*cells, strict=True))
+        columns[role] = cells[0] if len(cells) == 1 else list(joined)
+    prefix = f"{block.part}:" if block.part else ""
+    ids = columns.get("id") or [""] * len(block.numbers)
+    columns["id"] = [own.strip() or f"{prefix}{n}" for own, n in zip(ids, block.numbers, strict=True)]
+    for role, given in (("label", block.label), ("split", block.split)):
+        if given and role not in columns:
+            columns[role] = [given] * len(block.numbers)
+    return Drafts(columns, partial(_place, block))
+
+
+def _place(block: Block, row: int) -> str:
+    return f"{block.part} {block.unit} {block.numbers[row]}".lstrip()
