@@ -1,0 +1,79 @@
+"""What `sieve` works on: a pool of promising terms, and a bounded sample of documents."""
+
+import numpy as np
+from scipy import sparse
+
+from fsalgos.matrices import row_chunks, submatrix
+from fsalgos.selectors.ranking import comparable
+from fsalgos.selectors.table import CountTable
+from fsalgos.selectors.training import Training
+
+_MAX_DOCUMENTS = 30_000
+_MAX_SCORES = 6_000_000  # documents x classes, which bounds memory
+_MAX_WORK = 200_000_000  # stored counts x classes, which bounds the time of one pass
+
+
+def order_by_class_gain(table: CountTable) -> np.ndarray:
+    """Every term, by its best place in any class's ranking on A·log(AN / ((A+B)(A+C))).
+
+    Only stored cells are read, so the cost does not grow with terms x classes.
+    """
+    cells, sizes = table.counts.tocoo(), table.class_sizes
+    gain = cells.data * np.log(cells.data * sizes.sum() / (table.df[cells.row] * sizes[cells.col]))
+    useful = np.flatnonzero(gain > 0)
+    useful = useful[np.argsort(-comparable(gain[useful]), kind="stable")]
+    terms, labels = cells.row[useful], cells.col[useful]
+    by_class = np.argsort(labels.astype(np.min_scalar_type(len(sizes))), kind="stable")
+    places = _places(np.bincount(labels, minlength=len(sizes)))
+    turns = np.full(table.counts.shape[0], np.iinfo(np.int64).max)
+    np.minimum.at(turns, terms[by_class], places * len(useful) + by_class)  # in one place, by gain
+    return np.argsort(turns, kind="stable")
+
+
+def sample_documents(training: Training, pool: np.ndarray) -> tuple[sparse.csc_array, np.ndarray]:
+    """Sublinear TF-IDF weights of the pool, not yet normalised, and the labels of their rows.
+
+    Rows are ordered and sampled by their content, so the order they came in changes nothing.
+    """
+    candidates, sizes, df = training.candidates, training.table.class_sizes, training.table.df[pool]
+    columns, n_documents = candidates.columns[pool], len(training.labels)
+    keys = np.zeros(candidates.matrix.shape[1])
+    keys[columns] = _keys(len(pool))
+    chunks = row_chunks(candidates.matrix, candidates.rows)
+    fingerprints = np.concatenate([candidates.matrix[candidates.rows[chunk]] @ keys for chunk in chunks])
+    order = np.lexsort((fingerprints, training.labels))
+
+    affordable = min(_MAX_SCORES, _MAX_WORK * n_documents // max(1, int(df.sum()))) // len(sizes)
+    quotas = class_quotas(sizes, min(_MAX_DOCUMENTS, affordable))
+    labels = np.repeat(np.arange(len(sizes)), quotas)
+    evenly_spaced = (2 * _places(quotas) + 1) * sizes[labels] // (2 * quotas[labels])
+    rows = candidates.rows[order[(np.cumsum(sizes) - sizes)[labels] + evenly_spaced]]
+
+    weights = submatrix(candidates.matrix, rows, columns).tocsc()
+    counts = weights.data.astype(np.float64)
+    idf = np.repeat(np.log((1 + n_documents) / (1 + df)) + 1, np.diff(weights.indptr))
+    # Below 1 the logarithm would turn a fractional count negative.
+    weights.data = (np.minimum(counts, 1 + np.log(np.maximum(counts, 1))) * idf).astype(np.float32)
+    return weights, labels
+
+
+def class_quotas(sizes: np.ndarray, total: int) -> np.ndarray:
+    """Class sizes cut to the highest common ceiling that fits `total`, but never below 1."""
+    rising = np.sort(sizes)
+    ceilings = (total - (np.cumsum(rising) - rising)) // np.arange(len(sizes), 0, -1)
+    return np.minimum(sizes, max(1, ceilings.max()))
+
+
+def twin_groups(weights: sparse.csc_array) -> np.ndarray:
+    """A number for each column, shared only by identical columns."""
+    return np.unique(weights.T @ _keys(weights.shape[0]), return_inverse=True)[1]
+
+
+def _keys(n: int) -> np.ndarray:
+    """Fixed, unrelated numbers: sums of them tell vectors apart."""
+    return 1 + np.random.default_rng(0).random(n)
+
+
+def _places(lengths: np.ndarray) -> np.ndarray:
+    """0, 1, 2, ... afresh within each of consecutive runs."""
+    return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
