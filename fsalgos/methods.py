@@ -9,6 +9,7 @@ import math
 import numbers
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from fsalgos.errors import InputError
@@ -51,6 +52,9 @@ class Method:
     def options_of(self, function: Callable[..., Any] | None) -> dict[str, Any]:
         options = self.options
         return {name: options[name] for name in _keywords(function)}
+
+    def bound_view(self) -> Callable[..., Any] | None:
+        return partial(self.view, **self.options_of(self.view)) if self.view else None
 
     def __call__(self, *arguments: Any) -> Any:
         return self.function(*arguments, **self.options_of(self.function))

@@ -5,6 +5,7 @@ from fsalgos.classifiers.counting import centroid, complement_naive_bayes, naive
 from fsalgos.classifiers.knn import nearest_neighbours
 from fsalgos.classifiers.svm import linear_svm
 from fsalgos.methods import Method, parse_method
+from fsalgos.text.positions import position_weights
 
 CLASSIFIERS = {
     method.name: method
@@ -15,7 +16,7 @@ CLASSIFIERS = {
         Method("logistic", logistic),
         Method("centroid", centroid),
         Method("knn", nearest_neighbours),
-        Method("position", position_classifier),
+        Method("position", position_classifier, view=position_weights),
     ]
 }
 

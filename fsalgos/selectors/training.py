@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from fsalgos.errors import InputError
 from fsalgos.matrices import class_sums, submatrix
 from fsalgos.selectors.table import CountTable
 from fsalgos.text.tokens import Evidence
@@ -41,6 +42,14 @@ class Candidates:
         table = CountTable(counts, np.bincount(codes))
         columns = np.flatnonzero((table.df >= max(1, min_df)) & (table.df / len(rows) <= max_df))
         return cls(matrix, rows, codes.astype(np.int32), classes, columns, table.take(columns))
+
+    def required(self) -> "Candidates":
+        if len(self.columns) == 0:
+            raise InputError(
+                "No term is in enough training documents to be chosen. "
+                "Lower --min-df, raise --max-df, or try another --segmenter."
+            )
+        return self
 
 
 class Training:

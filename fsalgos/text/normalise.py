@@ -9,7 +9,6 @@ from typing import Any
 # Control characters would be mistaken for the marks that segmenting puts between sentences.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 _HAN_RUN = re.compile(r"[\u4e00-\u9fff]+")
-_OPENING = 200
 
 
 def normalise(text: str) -> str:
@@ -24,9 +23,8 @@ def normalise(text: str) -> str:
 
 
 def is_chinese(text: str) -> bool:
-    """Whether Han characters make up a tenth of the text's opening."""
-    opening = text[:_OPENING]
-    return not opening.isascii() and 10 * sum(map(len, _HAN_RUN.findall(opening))) >= len(opening)
+    """Whether Han characters make up a tenth of the text."""
+    return not text.isascii() and 10 * sum(map(len, _HAN_RUN.findall(text))) >= len(text)
 
 
 def simplify(text: str) -> str:

@@ -35,6 +35,14 @@ class TextSettings:
         needs_jieba = self.user_words or chinese_share >= _CHINESE_SHARE
         return replace(self, segmenter="jieba" if needs_jieba else "words")
 
+    def resolved(self) -> "TextSettings":
+        """With every user word's frequency filled in, which takes jieba a second."""
+        if not self.user_words:
+            return self
+        from fsalgos.text.chinese import resolve_frequencies
+
+        return replace(self, user_words=resolve_frequencies(self.user_words))
+
     def remarks(self) -> list[str]:
         dead = [word for word, _ in self.user_words if not _JIEBA_WORD.fullmatch(word)]
         if not dead:

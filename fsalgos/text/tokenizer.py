@@ -52,6 +52,10 @@ def tokenize(fields: Sequence[Sequence[str]], settings: TextSettings) -> Tokens:
     )
 
 
+def tokenize_table(texts: pa.Table, settings: TextSettings) -> Tokens:
+    return tokenize([column.to_pylist() for column in texts.columns], settings)
+
+
 def _marked_batches(texts: Iterable[str]) -> Iterator[str]:
     batch = ""
     for text in texts:

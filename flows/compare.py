@@ -1,0 +1,131 @@
+"""The comparison flow."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from prefect.artifacts import create_table_artifact
+
+from flows.checks import named_classifiers, named_selectors
+from flows.define import pipeline_flow
+from flows.options import CompareOptions
+from flows.outcome import Outcome
+from flows.pipeline import Pipeline
+from flows.results import finishing, publishing, result_folder, say_where_tracked
+from fsalgos.errors import InputError
+from fsalgos.evaluation.folds import given_split, stratified_folds
+from fsalgos.report.page import render_page
+from tasks.loading import FoldRef
+from tasks.report import report
+from tasks.store import MANIFEST
+from tasks.tracked_runs import comparison_runs
+
+_DEFAULT_FOLDS = 5
+_REPORT_DATA = "report.json"
+_ARTIFACT_COLUMNS = (
+    "selector",
+    "k",
+    "classifier",
+    "n_terms",
+    "macro_f1",
+    "macro_f1_std",
+    "micro_f1",
+    "p_value",
+)
+
+
+@pipeline_flow(CompareOptions)
+def compare(pipeline: Pipeline, options: CompareOptions) -> Outcome:
+    """Compare selectors across budgets and classifiers, and recommend one."""
+    session = pipeline.session
+    selectors = named_selectors(options.selectors)
+    folds = _folds(pipeline, options)
+    sweep = pipeline.sweep(
+        folds,
+        selectors,
+        options.k,
+        named_classifiers(options.classifiers, options.seed),
+        weighting=options.weighting,
+        min_df=options.min_df,
+        max_df=options.max_df,
+    )
+    problems = [f"The selector {name} failed: {error}" for name, error in sweep.failures.items()]
+    outcome = Outcome(None, None, session.stages, problems)
+    content: dict[str, Any] = {"summary": [], "failures": sweep.failures}
+    folder = Path()
+    if sweep.terms:
+        last = session.futures[-1:] if not problems else []
+        folder = session.result(
+            session.submit(report, "", sweep, options.tolerance, options.seed, after=last)
+        ).path
+        content = outcome.content = json.loads((folder / _REPORT_DATA).read_bytes())
+        outcome.out = _publish(pipeline, folder, content, len(folds))
+    with finishing(outcome), tempfile.TemporaryDirectory() as scratch:
+        params = pipeline.params() | {"folds": len(folds) // options.repeats}
+        runs = comparison_runs(content, folder, selectors, params, Path(scratch))
+        if outcome.out:
+            runs[-1].files += [outcome.out / name for name in ("report.html", "summary.csv", "config.yaml")]
+        say_where_tracked(pipeline, pipeline.track("compare", runs)[0])
+        if outcome.out:
+            _show_in_prefect(content)
+    return outcome
+
+
+def _folds(pipeline: Pipeline, options: CompareOptions) -> list[FoldRef]:
+    facts = pipeline.facts
+    if not options.folds and 0 < facts["test_documents"] < facts["documents"]:
+        if options.repeats > 1:
+            raise InputError("This corpus has its own split, which cannot be repeated. Add --folds.")
+        return pipeline.split(given_split)
+    n_folds = options.folds or _DEFAULT_FOLDS
+    if small := [label for label, size in facts["classes"].items() if size < n_folds]:
+        pipeline.session.remark(
+            [
+                f"Classes with fewer documents than the {n_folds} folds count only in the folds that test "
+                f"them: {', '.join(small[:10])}{' and more' if small[10:] else ''}."
+            ]
+        )
+    return pipeline.split(stratified_folds, folds=n_folds, repeats=options.repeats, seed=options.seed)
+
+
+def _publish(pipeline: Pipeline, folder: Path, content: dict[str, Any], n_folds: int) -> Path:
+    """The cached report knows no names or paths, so the page that shows them is made here."""
+    facts, out = pipeline.facts, result_folder(pipeline)
+    corpus = {
+        "Documents": f"{facts['documents']:,}",
+        "Classes": f"{len(facts['classes']):,}, of {min(facts['classes'].values()):,} to {max(facts['classes'].values()):,} documents",
+        "Characters": f"{facts['characters']:,}",
+        "Distinct terms": f"{pipeline.matrix().vocabulary.facts['terms']:,}",
+        "Repeated texts": f"{facts['duplicates']:,}",
+        "Digest": facts["digest"],
+    }
+    # The page is for sending to others, who need not see the folders of this machine.
+    names = {name: path.name for name, path in pipeline.options.paths().items()} | {"corpus": pipeline.title}
+    settings = {
+        name: names.get(name) or (", ".join(map(str, value)) if isinstance(value, list) else str(value))
+        for name, value in pipeline.params().items()
+        if hasattr(pipeline.options, name) and value is not None and value is not False
+    }
+    page = render_page(
+        content, title=pipeline.title, corpus=corpus, settings=settings, remarks=pipeline.session.remarks
+    )
+    extra = {"given_split": n_folds == 1} | {name: content[name] for name in ("recommendation", "failures")}
+    with publishing(pipeline, "compare", out, extra) as staging:
+        for path in folder.iterdir():
+            if path.name not in (MANIFEST, _REPORT_DATA):
+                shutil.copyfile(path, staging / path.name)
+        (staging / "report.html").write_text(page, encoding="utf-8")
+    return out
+
+
+def _show_in_prefect(content: dict[str, Any]) -> None:
+    rows = [
+        {
+            name: round(row[name], 4) if isinstance(row[name], float) else row[name]
+            for name in _ARTIFACT_COLUMNS
+        }
+        for row in content["summary"]
+    ]
+    create_table_artifact(rows, key="summary", description=content["recommendation"]["sentence"])

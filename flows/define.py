@@ -1,0 +1,75 @@
+"""Makes a Prefect flow whose flat parameters are the fields of an options class."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any, get_args, get_origin
+
+from prefect import Flow
+from prefect.runtime import deployment
+from pydantic import Field
+
+from flows.checks import check_options
+from flows.config import settle
+from flows.options import RunOptions, flag
+from flows.pipeline import Pipeline
+from flows.session import open_session
+from fsalgos.errors import InputError
+
+
+def pipeline_flow(kind: type[RunOptions]) -> Callable[[Callable[[Pipeline, Any], Any]], Flow[..., Any]]:
+    def decorate(wiring: Callable[[Pipeline, Any], Any]) -> Flow[..., Any]:
+        def run(**given: Any) -> Any:
+            config = given.pop("config", None)
+            if deployment.id:
+                _require_absolute(kind, given, config)
+            options = settle(kind, given, config)
+            check_options(options)
+            with open_session(options) as session:
+                return wiring(Pipeline(session, options), options)
+
+        parameters = _parameters(kind)
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        for name in ("__name__", "__qualname__", "__module__", "__doc__"):
+            setattr(run, name, getattr(wiring, name))
+        # The options check their own values, with messages that match the command line's.
+        return Flow(run, validate_parameters=False, persist_result=False)
+
+    return decorate
+
+
+def _parameters(kind: type[RunOptions]) -> list[inspect.Parameter]:
+    """Each defaults to None, so that a config file or `from_run` can tell what was left out."""
+    defaults = kind().values()
+    described: dict[str, tuple[Any, str]] = {}
+    for f in sorted(fields(kind), key=lambda f: not f.metadata.get("positional")):
+        default = "" if defaults[f.name] in (None, False) else f" (default: {defaults[f.name]})"
+        described[f.name] = _plain(f.type), f.metadata["help"] + default
+    described["config"] = str, "YAML file of options"
+    return [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[annotation | None, Field(description=help)],
+        )
+        for name, (annotation, help) in described.items()
+    ]
+
+
+def _plain(annotation: Any) -> Any:
+    """Lists may also be given as on the command line: one value, or several with commas."""
+    if get_origin(annotation) is list:
+        item = _plain(get_args(annotation)[0])
+        return list[item] | item | str  # type: ignore[valid-type]
+    return get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
+
+
+def _require_absolute(kind: type[RunOptions], given: dict[str, Any], config: str | None) -> None:
+    """A worker runs in a temporary folder, where a relative `out` would be deleted with it."""
+    paths = kind.parse(given).paths() | ({"config": Path(config)} if config else {})
+    for name, path in paths.items():
+        if not path.is_absolute():
+            raise InputError(f"A deployment needs an absolute path for {flag(name)[2:]}, not '{path}'.")

@@ -1,0 +1,110 @@
+"""Running a flow from the command line or from Python, with a Prefect server to record it."""
+
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import tasks  # noqa: F401  (switches telemetry off before Prefect or MLflow can be imported)
+from flows.options import CompareOptions, ReproduceOptions, RunOptions, SelectOptions, TrainOptions
+from flows.outcome import Outcome
+from fsalgos.errors import InputError
+
+if TYPE_CHECKING:
+    from flows.servers.prefect_server import LocalPrefect
+
+FLOWS: dict[str, type[RunOptions]] = {
+    "compare": CompareOptions,
+    "select": SelectOptions,
+    "train": TrainOptions,
+    "reproduce": ReproduceOptions,
+}
+
+
+def run(flow: str, corpus: Any = None, *, config: str | None = None, **given: Any) -> Outcome:
+    """Run `compare`, `select`, `train` or `reproduce`, with the command line's options as keywords.
+
+    `corpus` and `test` may be pandas frames, and `classifiers` may hold scikit-learn classifiers.
+    """
+    from flows.checks import check_corpus, check_options
+    from flows.config import settle
+    from tasks.tracking import Tracker, check_tracking_server, slug
+
+    if flow not in FLOWS:
+        raise InputError(f"Unknown flow '{flow}'. Choose from: {', '.join(FLOWS)}.")
+    given = {
+        name: _saved(v) if hasattr(v, "to_parquet") else v for name, v in (given | {"corpus": corpus}).items()
+    }
+    options = settle(FLOWS[flow], given, config)
+    check_options(options)
+    check_corpus(options)
+    check_tracking_server()
+    name = f"{slug(options.sources()[0].stem)}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
+    with prefect_server() as local:
+        # The server takes seconds to start, which these imports fill.
+        from flows import records
+
+        wired = load_flow(flow).with_options(flow_run_name=name)
+        Tracker(options.experiment)
+        with connected(local):
+            lease = records.attend(name, options.experiment)
+            try:
+                outcome = wired(**options.values())
+            except BaseException:
+                lease.abandon()
+                raise
+            finally:
+                with suppress(Exception):  # tidying must not hide what went wrong, or lose what went right
+                    if local:
+                        records.wait_for_task_records()
+                    records.close_killed_runs()
+            lease.end()
+            return outcome
+
+
+def load_flow(name: str) -> Any:
+    return getattr(import_module(f"flows.{name}"), name)
+
+
+@contextmanager
+def prefect_server(preferred_port: int = 0) -> Iterator["LocalPrefect | None"]:
+    """Start or join the local server, without waiting for it. None if the user has a server."""
+    from flows.servers.prefect_server import LocalPrefect, users_api_url
+    from tasks.servers import require_reachable
+
+    if url := users_api_url():
+        require_reachable("Prefect", url, "PREFECT_API_URL")
+        yield None
+    else:
+        with LocalPrefect(preferred_port) as local:
+            yield local
+
+
+@contextmanager
+def connected(local: "LocalPrefect | None") -> Iterator[None]:
+    if local is None:
+        yield
+        return
+    from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, temporary_settings
+
+    local.wait_until_listening()
+    with temporary_settings({PREFECT_API_URL: local.api_url, PREFECT_API_AUTH_STRING: local.password}):
+        yield
+
+
+def _saved(frame: Any) -> Path:
+    """Flows take references, so a frame is saved in the home, where `config.yaml` can name it too."""
+    import xxhash
+
+    from tasks.home import home
+    from tasks.publish import staged_file
+
+    mixed = frame.select_dtypes(object, exclude="string").columns
+    data = frame.astype(dict.fromkeys(mixed, "string")).rename(columns=str).to_parquet(index=False)
+    path = home() / "frames" / f"frame-{xxhash.xxh3_64_hexdigest(data)}.parquet"
+    with staged_file(path, "") as staging:
+        staging.write_bytes(data)
+    return path

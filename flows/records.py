@@ -1,0 +1,66 @@
+"""Keeping Prefect's and MLflow's records true, even for a run that was killed."""
+
+import json
+import time
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from prefect import get_client
+from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
+from prefect.states import Crashed
+
+from tasks.home import home
+from tasks.leases import Lease, forget, survey
+from tasks.servers import ServerError
+from tasks.tracking import Tracker
+
+_UNFINISHED = {"type": {"any_": ["SCHEDULED", "PENDING", "RUNNING"]}}
+_FINISHED = {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED", "CANCELLED"]}}
+_RECORDING_SECONDS = 20
+
+# How many tasks each flow run of this process has finished, for `wait_for_task_records`.
+finished_tasks: dict[UUID, int] = {}
+
+
+def attend(run_name: str, experiment: str, flow_run_id: UUID | None = None) -> Lease:
+    """Says that this run is alive: `cache prune` spares its artifacts, and if it dies, the next run tidies up."""
+    note = {"name": run_name, "experiment": experiment, "id": flow_run_id and str(flow_run_id)}
+    return Lease(home() / "runs", note)
+
+
+def close_killed_runs() -> None:
+    for lease in survey(home() / "runs")[1]:
+        with suppress(FileNotFoundError, ServerError):  # another run was quicker; or try again next time
+            note = json.loads(lease.read_bytes())
+            _crash({"id": {"any_": [note["id"]]}} if note["id"] else {"name": {"any_": [note["name"]]}})
+            Tracker(note["experiment"]).close_killed(note["name"])
+            forget(lease)
+
+
+def _crash(flow_runs: dict[str, Any]) -> None:
+    state = {"message": "The process was stopped before the run ended."}
+    with get_client(sync_client=True) as client:
+        while task_runs := client.read_task_runs(
+            flow_run_filter=FlowRunFilter(**flow_runs), task_run_filter=TaskRunFilter(state=_UNFINISHED)
+        ):
+            for task_run in task_runs:
+                client.set_task_run_state(task_run.id, Crashed(**state), force=True)
+        for flow_run in client.read_flow_runs(flow_run_filter=FlowRunFilter(**flow_runs, state=_UNFINISHED)):
+            client.set_flow_run_state(flow_run.id, Crashed(**state), force=True)
+
+
+def wait_for_task_records() -> None:
+    """Task runs reach the server as events, which it would drop if it stopped now."""
+    from prefect.logging.handlers import APILogHandler
+
+    APILogHandler.flush()
+    deadline = time.monotonic() + _RECORDING_SECONDS
+    with get_client(sync_client=True) as client:
+        while finished_tasks:
+            flow_run_id, expected = finished_tasks.popitem()
+            query = {"flow_runs": {"id": {"any_": [str(flow_run_id)]}}, "task_runs": {"state": _FINISHED}}
+            while time.monotonic() < deadline:
+                if client.request("POST", "/task_runs/count", json=query).json() >= expected:
+                    break
+                time.sleep(0.05)

@@ -1,0 +1,71 @@
+"""The end of a flow: its result folder, and logging that must not cost it its results."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from flows.config import CONFIG, RUN_INDEX, config_text, result_settings
+from flows.outcome import IncompleteRun, Outcome
+from flows.pipeline import Pipeline
+from flows.servers.service import find_service
+from fsalgos import __version__
+from tasks.fingerprint import digest
+from tasks.home import home
+from tasks.publish import staged_folder
+from tasks.servers import ServerError, redact
+from tasks.tracking import Tracker, charts_link, slug, tracking_uri
+
+FORMAT = 1
+
+
+def result_folder(pipeline: Pipeline) -> Path:
+    """`out`, or a folder in the home that only a repeat of this very run replaces."""
+    name = f"{slug(pipeline.title)}-{digest(result_settings(pipeline.options), pipeline.facts['digest'])[:8]}"
+    return pipeline.options.paths().get("out") or home() / "results" / name
+
+
+@contextmanager
+def publishing(pipeline: Pipeline, command: str, out: Path, extra: dict[str, Any]) -> Iterator[Path]:
+    """A folder to fill, to which this adds `config.yaml` and `run.json`."""
+    with staged_folder(out, RUN_INDEX) as staging:
+        yield staging
+        options = replace(pipeline.options, segmenter=pipeline.text.segmenter)
+        (staging / CONFIG).write_text(config_text(options, command), encoding="utf-8")
+        index = {
+            "format": FORMAT,
+            "version": __version__,
+            "command": command,
+            "name": pipeline.session.name,
+            "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+            "segmenter": pipeline.text.segmenter,
+            "corpus": {name: value for name, value in pipeline.facts.items() if name != "shards"},
+            "stages": pipeline.session.stages,
+            **extra,
+            "files": sorted(path.name for path in staging.iterdir()),
+        }
+        (staging / RUN_INDEX).write_text(json.dumps(index, ensure_ascii=False, indent=1), encoding="utf-8")
+
+
+@contextmanager
+def finishing(outcome: Outcome) -> Iterator[None]:
+    """Around logging, once the results are safe. Fails the flow if anything went wrong, but keeps them."""
+    try:
+        yield
+    except ServerError as error:
+        outcome.problems.append(str(error))
+    if outcome.problems:
+        raise IncompleteRun(outcome)
+
+
+def say_where_tracked(pipeline: Pipeline, tracker: Tracker) -> None:
+    uri = redact(tracking_uri())
+    running = find_service(home() / "services" / "mlflow-ui")
+    ui = uri.rstrip("/") if uri.startswith("http") else running and f"http://127.0.0.1:{running[1]}"
+    if ui:
+        pipeline.session.say(f"MLflow: {charts_link(ui, tracker.experiment_id, slug(pipeline.session.name))}")
+    else:
+        pipeline.session.say("Logged to MLflow; `fsalgos ui` shows the runs.")

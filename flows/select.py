@@ -1,0 +1,92 @@
+"""The selection flow: terms chosen on the whole corpus."""
+
+import json
+import shutil
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from flows.checks import DETAILS_INDEX, TERMS_HEADER
+from flows.define import pipeline_flow
+from flows.options import SelectOptions, TrainOptions
+from flows.outcome import Outcome
+from flows.pipeline import Pipeline, view_notes
+from flows.results import FORMAT, finishing, say_where_tracked
+from fsalgos.errors import InputError
+from fsalgos.evaluation.folds import whole_corpus
+from fsalgos.report.spreadsheet import write_csv
+from fsalgos.selectors.registry import parse_selector
+from tasks.loading import FoldRef
+from tasks.publish import staged_file, staged_folder
+from tasks.select import TermsRef
+from tasks.tracked_runs import selector_params
+from tasks.tracking import TrackedRun
+from tasks.trials import TERM_COLUMNS
+
+
+@pipeline_flow(SelectOptions)
+def select(pipeline: Pipeline, options: SelectOptions) -> Outcome:
+    """Choose terms on the whole corpus."""
+    [fold] = pipeline.split(whole_corpus)
+    terms = choose_terms(pipeline, options, fold, details=bool(options.details))
+    outcome = Outcome(options.paths().get("out"), terms.table(TERM_COLUMNS), pipeline.session.stages)
+    with tempfile.TemporaryDirectory() as scratch:
+        run = selection_run(pipeline, options, terms, Path(scratch))
+        if outcome.out:
+            with staged_file(outcome.out, TERMS_HEADER) as staging:
+                shutil.copyfile(run.files[0], staging)
+        if options.details:
+            run.files += _write_details(pipeline, terms, Path(options.details))
+        with finishing(outcome):
+            say_where_tracked(pipeline, pipeline.track("select", [run])[0])
+    return outcome
+
+
+def choose_terms(
+    pipeline: Pipeline, options: SelectOptions | TrainOptions, fold: FoldRef, details: bool
+) -> TermsRef:
+    method = parse_selector(options.selector)
+    try:
+        job = replace(pipeline.selecting(method, options.min_df, options.max_df), details=details)
+        [terms] = pipeline.session.result(pipeline.select(options.selector, job, fold, [options.k]))
+    except (InputError, OSError):
+        raise
+    except Exception as error:
+        reason = f"{type(error).__name__}: {error}"
+        with finishing(Outcome(None, problems=[f"The selector {options.selector} failed: {reason}"])):
+            pipeline.track("select", [TrackedRun(options.selector, _params(pipeline, options), error=reason)])
+    pipeline.session.remark(view_notes(job))
+    if found := terms.ranking.facts["method"]:
+        pipeline.session.say(
+            f"{method.name}: " + ", ".join(f"{name} {value:g}" for name, value in found.items())
+        )
+    return terms
+
+
+def selection_run(
+    pipeline: Pipeline, options: SelectOptions | TrainOptions, terms: TermsRef, scratch: Path
+) -> TrackedRun:
+    table, facts = terms.table(TERM_COLUMNS), terms.ranking.facts
+    write_csv(table, scratch / "terms.csv")
+    values = {"n_terms": len(table), "candidates": facts["candidates"], "select_seconds": facts["seconds"]}
+    metrics = [(name, value, options.k) for name, value in (values | facts["method"]).items()]
+    return TrackedRun(options.selector, _params(pipeline, options), metrics, [scratch / "terms.csv"])
+
+
+def _params(pipeline: Pipeline, options: SelectOptions | TrainOptions) -> dict[str, Any]:
+    return pipeline.params() | selector_params(options.selector, parse_selector(options.selector))
+
+
+def _write_details(pipeline: Pipeline, terms: TermsRef, folder: Path) -> list[Path]:
+    facts = terms.ranking.facts
+    files = [f"{name}.csv" for name in facts["details"]]
+    with staged_folder(folder, DETAILS_INDEX) as staging:
+        for name, file in zip(facts["details"], files, strict=True):
+            write_csv(terms.ranking.read(f"details-{name}"), staging / file)
+        index = {"format": FORMAT, "facts": facts["method"], "files": files}
+        (staging / DETAILS_INDEX).write_text(json.dumps(index, indent=1))
+    pipeline.session.say(
+        f"Details: {', '.join(files) or 'this method has no tables of its own'}, in {folder}"
+    )
+    return [folder / file for file in files]

@@ -1,0 +1,82 @@
+"""One flow run's surroundings: its task runner, progress bars, tallies and lease."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from prefect import Task, get_run_logger
+from prefect.runtime import deployment, flow_run
+from prefect.task_runners import ThreadPoolTaskRunner
+
+from flows import records
+from flows.cluster import dask_runner
+from flows.options import RunOptions
+from flows.progress import StageBars, console
+from fsalgos.workers import available_cores
+from tasks.home import home
+from tasks.loading import release_loaded
+from tasks.stage import STAGES, Work
+
+
+class Session:
+    def __init__(self, runner: Any, bars: StageBars, workers: int) -> None:
+        self._runner, self._bars = runner, bars
+        self.workers = workers
+        self.name: str = flow_run.name
+        self.stages = {stage: {"computed": 0, "cached": 0} for stage in STAGES}
+        self.remarks: list[str] = []
+        self.futures: list[Any] = []
+        self._counted: set[Any] = set()
+
+    def submit(self, task: Task[..., Any], label: str, *arguments: Any, after: Sequence[Any] = ()) -> Any:
+        """`after` names finished tasks whose output this one reads, for the graph in Prefect's UI."""
+        parameters = {"label": f"{task.name} {label}".strip(), "work": Work(home() / "artifacts", arguments)}
+        self._bars.expect(task.name)
+        future = self._runner.submit(task, parameters, wait_for=list(after) or None)
+        future.stage = task.name
+        future.wrapped_future.add_done_callback(lambda _: self._bars.advance(task.name))
+        self.futures.append(future)
+        return future
+
+    def result(self, future: Any) -> Any:
+        done = future.result()
+        if future.task_run_id not in self._counted:
+            self._counted.add(future.task_run_id)
+            tally = self.stages.setdefault(future.stage, {"computed": 0, "cached": 0})
+            tally["computed"] += done.computed
+            tally["cached"] += done.cached
+        return done.value
+
+    def say(self, line: str) -> None:
+        get_run_logger().info(line)
+        if not deployment.id:  # a worker shows the log instead
+            console.print(line)
+
+    def remark(self, lines: list[str]) -> None:
+        """Say something that the report should repeat."""
+        for line in lines:
+            self.say(line)
+        self.remarks += lines
+
+
+@contextmanager
+def open_session(options: RunOptions) -> Iterator[Session]:
+    workers = options.workers or available_cores()
+    with ExitStack() as stack:
+        stack.enter_context(records.attend(flow_run.name, options.experiment, flow_run.id))
+        records.close_killed_runs()
+        stack.callback(release_loaded)
+        bars = stack.enter_context(StageBars())
+        runner = dask_runner(options.dask) if options.dask else ThreadPoolTaskRunner(max_workers=workers)
+        session = Session(stack.enter_context(runner), bars, workers)
+        try:
+            yield session
+        finally:
+            # After a failure, tasks that have not begun never will.
+            begun = [f for f in session.futures if f.wrapped_future.done() or not _cancel(f)]
+            records.finished_tasks[flow_run.id] = len(begun)
+
+
+def _cancel(future: Any) -> bool:
+    future.wrapped_future.cancel()
+    return future.wrapped_future.cancelled()

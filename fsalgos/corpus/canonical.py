@@ -1,0 +1,132 @@
+"""A corpus in its one canonical form: normalised, ordered by content, and cut into shards.
+
+Results then cannot depend on the order of rows or the format of files. Texts wait in a file on disk
+while they are sorted, so memory follows the shard.
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import xxhash
+
+from fsalgos.columnar import as_numpy, string_column
+from fsalgos.corpus.documents import FIELDS
+from fsalgos.text.normalise import is_chinese, normalise
+from fsalgos.workers import map_in_processes
+
+_CHARACTERS_PER_SHARD = 4_000_000
+_DOCUMENTS_PER_SHARD = 200_000
+_OPENING = 200
+_SHARDS_PER_MAPPING = 16  # mapped pages count as memory until the file is closed
+
+
+def normalised_fields(documents: pa.Table) -> list[list[str]]:
+    return [[normalise(text) for text in documents[name].to_pylist()] for name in FIELDS]
+
+
+def content_hashes(fields: list[list[str]]) -> np.ndarray:
+    """Two 64-bit words for each document's normalised fields."""
+    digests = [xxhash.xxh3_128_digest("\0".join(texts).encode()) for texts in zip(*fields, strict=True)]
+    return np.frombuffer(b"".join(digests), ">u8").astype(np.uint64).reshape(-1, 2)
+
+
+def content_order(hashes: np.ndarray, *tie_breaks: np.ndarray) -> np.ndarray:
+    ranks = [np.unique(values, return_inverse=True)[1] for values in reversed(tie_breaks)]
+    return np.lexsort((*ranks, hashes[:, 1], hashes[:, 0]))
+
+
+def chinese_share(batches: list[pa.Table]) -> float:
+    return sum(map(_count_chinese, batches)) / max(1, sum(map(len, batches)))
+
+
+def _count_chinese(documents: pa.Table) -> int:
+    """How many documents open in Chinese, in any field."""
+    openings = [pc.utf8_slice_codeunits(documents[name], 0, _OPENING).to_pylist() for name in FIELDS]
+    return sum(any(map(is_chinese, filter(None, texts))) for texts in zip(*openings, strict=True))
+
+
+class CanonicalCorpus:
+    """`documents` has `id`, `label`, `split` and `group`; a group is identical in all its text fields."""
+
+    def __init__(self, batches: Iterable[pa.Table], scratch: Path, workers: int | None) -> None:
+        self._scratch = scratch
+        self.characters = self.chinese = 0
+        headers, hashes = [], []
+        with pa.ipc.new_file(str(scratch), pa.schema([(name, pa.string()) for name in FIELDS])) as spill:
+            for header, texts, digests, characters, chinese in map_in_processes(
+                _prepare, filter(len, batches), workers
+            ):
+                spill.write_batch(texts)
+                headers.append(header)
+                hashes.append(digests)
+                self.characters += characters
+                self.chinese += chinese
+        self._batch_starts = np.cumsum([0, *map(len, hashes)])
+        every_hash = np.concatenate([np.zeros((0, 2), np.uint64), *hashes])
+        header = pa.concat_tables(headers) if headers else _no_documents()
+        tie_breaks = [
+            as_numpy(pc.rank(header[name], tiebreaker="dense")) for name in ("label", "split", "id")
+        ]
+        self._order = content_order(every_hash, *tie_breaks)
+        self._hashes = every_hash[self._order]
+        opens_group = np.ones(len(self._order), bool)
+        opens_group[1:] = (self._hashes[1:] != self._hashes[:-1]).any(axis=1)
+        groups = np.cumsum(opens_group, dtype=np.int32) - 1
+        self.documents = header.take(self._order).append_column("group", [groups])
+
+    def digest(self) -> str:
+        """Of the texts, labels and split, but not of the ids."""
+        digest = xxhash.xxh3_128(self._hashes.tobytes())
+        for name in ("label", "split"):
+            digest.update("\0".join(self.documents[name].to_pylist()).encode())
+        return digest.hexdigest()
+
+    def shards(self) -> Iterator[tuple[str, pa.Table]]:
+        """Each shard's digest and texts. Cut by hash, so that editing a document leaves other shards alone."""
+        needed = max(self.characters / _CHARACTERS_PER_SHARD, len(self._order) / _DOCUMENTS_PER_SHARD, 1)
+        bits = int(np.ceil(np.log2(needed)))
+        shard_of = self._hashes[:, 0] >> np.uint64(1) >> np.uint64(63 - bits)
+        edges = [0, *(np.flatnonzero(np.diff(shard_of)) + 1).tolist(), len(shard_of)]
+        for first in range(0, len(edges) - 1, _SHARDS_PER_MAPPING):
+            with pa.memory_map(str(self._scratch)) as source:
+                spill = pa.ipc.open_file(source)
+                batches = [spill.get_batch(i) for i in range(spill.num_record_batches)]
+                for shard in range(first, min(first + _SHARDS_PER_MAPPING, len(edges) - 1)):
+                    span = slice(edges[shard], edges[shard + 1])
+                    digest = xxhash.xxh3_128_hexdigest(self._hashes[span].tobytes())
+                    yield digest, self._gather(batches, self._order[span])
+
+    def _gather(self, batches: list[pa.RecordBatch], rows: np.ndarray) -> pa.Table:
+        """Batches are sorted by hash too, so a shard is one slice of each."""
+        rising = np.sort(rows)
+        cuts = np.searchsorted(rising, self._batch_starts)
+        slices = [
+            batches[i].slice(rising[cuts[i]] - self._batch_starts[i], cuts[i + 1] - cuts[i])
+            for i in np.flatnonzero(np.diff(cuts))
+        ]
+        return pa.Table.from_batches(slices).take(np.searchsorted(rising, rows))
+
+
+def _prepare(documents: pa.Table) -> tuple[pa.Table, pa.RecordBatch, np.ndarray, int, int]:
+    fields = normalised_fields(documents)
+    hashes = content_hashes(fields)
+    order = np.argsort(hashes[:, 0], kind="stable").tolist()
+    header = {name: documents[name].to_pylist() for name in ("id", "label", "split")}
+    return (
+        pa.Table.from_arrays(
+            [string_column([column[i] for i in order]) for column in header.values()], list(header)
+        ),
+        pa.RecordBatch.from_arrays(
+            [string_column([texts[i] for i in order]) for texts in fields], list(FIELDS)
+        ),
+        hashes[order],
+        sum(len(text) for texts in fields for text in texts),
+        _count_chinese(documents),
+    )
+
+
+def _no_documents() -> pa.Table:
+    return pa.table({name: string_column([]) for name in ("id", "label", "split")})

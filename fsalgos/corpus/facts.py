@@ -1,0 +1,62 @@
+"""What there is to say about a corpus once it is read."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from fsalgos.columnar import as_numpy
+from fsalgos.corpus.canonical import CanonicalCorpus
+from fsalgos.errors import InputError
+
+
+def corpus_facts(corpus: CanonicalCorpus) -> dict[str, Any]:
+    documents = corpus.documents
+    labels = documents["label"].to_pylist()
+    groups = as_numpy(documents["group"])
+    is_test = np.array([split == "test" for split in documents["split"].to_pylist()], bool)
+    relabelled = [i for i in np.flatnonzero(np.diff(groups) == 0) if labels[i] != labels[i + 1]]
+    return {
+        "digest": corpus.digest(),
+        "documents": len(labels),
+        "classes": dict(sorted(Counter(labels).items())),
+        "characters": corpus.characters,
+        "chinese_share": corpus.chinese / max(1, len(labels)),
+        "duplicates": len(groups) - len(np.unique(groups)),
+        "conflicting": len(np.unique(groups[relabelled])),
+        "test_documents": int(is_test.sum()),
+        "test_in_training": int(np.isin(groups[is_test], groups[~is_test]).sum()),
+    }
+
+
+def describe_facts(facts: dict[str, Any]) -> list[str]:
+    lines = []
+    if facts["duplicates"]:
+        lines.append(f"{facts['duplicates']:,} documents repeat another's text; folds keep repeats together.")
+    if facts["conflicting"]:
+        lines.append(f"{facts['conflicting']:,} texts occur under more than one label.")
+    if facts["test_in_training"]:
+        lines.append(
+            f"{facts['test_in_training']:,} of the {facts['test_documents']:,} test documents are in the "
+            "training part too, which flatters scores on this split."
+        )
+    return lines
+
+
+def require_classes(labels: Collection[str], where: str = "The corpus") -> None:
+    if not labels:
+        raise InputError(f"{where} has no document with both a label and a text.")
+    if len(labels) == 1:
+        raise InputError(f"{where} has only one class, '{next(iter(labels))}'. At least two are needed.")
+
+
+def check_opening(batches: Iterable[pa.Table]) -> None:
+    """Read just far enough to see two classes, and with them any mistake in the header."""
+    labels: set[str] = set()
+    for batch in batches:
+        labels.update(batch["label"].to_pylist())
+        if len(labels) > 1:
+            return
+    require_classes(labels)

@@ -1,0 +1,114 @@
+"""Every selector as a scikit-learn estimator, whose parameters are `k` and the method's options."""
+
+from dataclasses import field, make_dataclass
+from functools import cache
+from typing import Annotated, Any, ClassVar, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+
+from fsalgos.corpus.facts import require_classes
+from fsalgos.defaults import DEFAULT_K
+from fsalgos.errors import InputError
+from fsalgos.methods import Between, Method, check_value
+from fsalgos.selectors.registry import SELECTORS, parse_selector
+from fsalgos.selectors.training import Candidates, Training
+
+
+def make_selector(name: str, k: int = DEFAULT_K, **options: Any) -> "TermSelector":
+    """A selector for any count matrix, by name, with options as keywords or as in `tdpig:min_gap=0`.
+
+    >>> make_selector("chi", k=1).fit([[1, 1], [1, 0], [0, 1], [0, 0]], [0, 0, 1, 1]).scores_
+    array([4., 0.])
+    """
+    seed = options.pop("random_state", 0)
+    method = parse_selector(name).with_options(options)
+    return _selector_class(method.name)(k=k, random_state=seed, **method.options)
+
+
+def check_budget(k: Any) -> int:
+    return check_value("k", k, Annotated[int, Between(1)])
+
+
+class TermSelector(SelectorMixin, BaseEstimator):
+    """Keeps at most `k` columns of a matrix of term counts.
+
+    After `fit`: `scores_` has a score per column, `ranking_` lists the kept columns best first, and
+    `facts_` and `details_` hold what the method found on the way, such as a reduct.
+    """
+
+    method_name: ClassVar[str]
+    k: int
+    random_state: int | None
+
+    def method(self) -> Method:
+        method = SELECTORS[self.method_name]
+        return method.with_options({name: getattr(self, name) for name in method.parameters})
+
+    def fit(self, X: Any, y: Any) -> Self:
+        method, k = self.method(), check_budget(self.k)
+        if method.view:
+            raise InputError(
+                f"'{method.name}' reads where terms stand in a text, which a count matrix has lost. "
+                f"Give the texts to TextVectorizer(selector='{method.name}') instead."
+            )
+        X, y = validate_data(self, X, y, accept_sparse="csr")
+        check_non_negative(X, type(self).__name__)
+        check_classification_targets(y)
+        require_classes(np.unique(y).tolist(), "y")
+        counts = sparse.csr_array(X)
+        if not (counts.has_canonical_format and counts.data.all()):
+            counts = counts.copy()
+            counts.sum_duplicates()
+            counts.eliminate_zeros()
+        candidates = Candidates.find(counts, y)
+        names = getattr(self, "feature_names_in_", None)
+        term_names = None if names is None else names.take
+        selection = method(Training(candidates, seed=self.random_state or 0, term_names=term_names), k)
+        self.classes_ = candidates.classes
+        self.ranking_ = candidates.columns[selection.terms]
+        self.scores_ = np.zeros(counts.shape[1])
+        self.scores_[candidates.columns] = selection.scores
+        self.facts_ = selection.facts
+        self.details_ = {name: table.to_pandas() for name, table in selection.details().items()}
+        return self
+
+    def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self)
+        mask = np.zeros(len(self.scores_), bool)
+        mask[self.ranking_] = True
+        return mask
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = tags.target_tags.required = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+
+def _class_name(method: str) -> str:
+    return method.title().replace("-", "") + "Selector"
+
+
+@cache
+def _selector_class(name: str) -> type[TermSelector]:
+    defaults = {"k": DEFAULT_K, **SELECTORS[name].options, "random_state": 0}
+    parameters = [(option, Any, field(default=default)) for option, default in defaults.items()]
+    namespace = {"method_name": name, "__doc__": SELECTORS[name].function.__doc__}
+    made = make_dataclass(
+        _class_name(name), parameters, bases=(TermSelector,), namespace=namespace, eq=False, repr=False
+    )
+    made.__module__ = __name__
+    return made
+
+
+def __getattr__(class_name: str) -> type[TermSelector]:
+    """Lets `ChiSelector` and the rest be imported, and unpickled in another process."""
+    for name in SELECTORS:
+        if _class_name(name) == class_name:
+            return _selector_class(name)
+    raise AttributeError(f"module '{__name__}' has no attribute '{class_name}'")

@@ -1,0 +1,23 @@
+"""A selection as a table for people."""
+
+import numpy as np
+import pyarrow as pa
+
+from fsalgos.selectors.training import Selection, Training
+
+
+def selection_table(training: Training, selection: Selection) -> pa.Table:
+    """The chosen terms, best first, with their class and the training documents that hold them."""
+    table = training.table.take(selection.terms)
+    owners = table.owners()
+    in_class = table.counts[np.arange(len(owners)), owners] if len(owners) else np.zeros(0)
+    return pa.table(
+        {
+            "rank": np.arange(1, len(owners) + 1, dtype=np.int32),
+            "term": pa.array(training.names(selection.terms), pa.string()),
+            "score": selection.scores[selection.terms].astype(np.float64),
+            "class": pa.array(training.class_names, pa.string()).take(owners),
+            "documents": table.df.astype(np.int32),
+            "class_documents": in_class.astype(np.int32),
+        }
+    )

@@ -1,0 +1,87 @@
+"""Worker processes, for the work that holds the GIL: normalising and segmenting."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+_IDLE_SECONDS = 10
+_started: list[Any] = []
+
+
+def available_cores() -> int:
+    """The cores that this process may use, within any container's limit."""
+    import loky
+
+    return loky.cpu_count()
+
+
+def in_process(function: Callable[..., T], *arguments: Any, workers: int | None) -> T:
+    pool = _pool(workers)
+    return pool.submit(function, *arguments).result() if pool else function(*arguments)
+
+
+def map_in_processes(function: Callable[[Any], T], items: Iterable[Any], workers: int | None) -> Iterator[T]:
+    """Results in order, reading only a little ahead. A single item is not worth a process."""
+    items = iter(items)
+    first = [] if workers == 1 else list(islice(items, 2))
+    pool = _pool(workers) if len(first) > 1 else None
+    if pool is None:
+        yield from map(function, chain(first, items))
+        return
+    pending: deque[Future[T]] = deque()
+    ahead = 2 * (workers or available_cores())
+    for item in chain(first, items):
+        pending.append(pool.submit(function, item))
+        if len(pending) > ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def _pool(workers: int | None) -> Executor | None:
+    # Inside somebody else's worker (joblib's, Dask's), the cores are already shared out.
+    if workers == 1 or multiprocessing.parent_process() or multiprocessing.current_process().daemon:
+        return None
+    import loky
+
+    # Unlike multiprocessing, loky does not run the caller's script again in each worker.
+    pool = loky.get_reusable_executor(
+        workers or available_cores(),
+        timeout=_IDLE_SECONDS,
+        initializer=_follow_parent,
+        initargs=(os.getpid(),),
+        env={"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"},
+    )
+    _started[:] = [pool]
+    return pool
+
+
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and never outlive it."""
+
+    def watch() -> None:
+        import psutil
+
+        try:
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        finally:
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def stop_workers() -> None:
+    """For a process that is about to exit without the interpreter's own clean-up."""
+    for pool in _started:
+        pool.shutdown(kill_workers=True)

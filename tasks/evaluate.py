@@ -1,0 +1,80 @@
+"""Evaluate: classifiers trained on a fold's chosen terms predict its test part."""
+
+import time
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import xxhash
+from scipy import sparse
+
+from fsalgos.classifiers.fitting import TrainingSet, weigh
+from fsalgos.methods import Method
+from tasks.fingerprint import code_digest
+from tasks.loading import FoldRef, MatrixRef, load_documents, load_fold, load_matrix
+from tasks.select import TermsRef
+from tasks.stage import stage_task
+from tasks.store import Artifact, Draft, Store
+
+
+@dataclass(frozen=True)
+class Classifying:
+    method: Method
+    matrix: MatrixRef  # counts, or the classifier's own view
+    weighting: str | None
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"classifier": self.method.name, "options": self.method.options, "weighting": self.weighting}
+
+
+class Cutter:
+    """Cuts term sets out of a matrix, scanning the whole of it only once, and only if asked."""
+
+    def __init__(self, matrix: MatrixRef, term_sets: list[np.ndarray]) -> None:
+        self._matrix, self._union = matrix, np.unique(np.concatenate(term_sets))
+
+    @cached_property
+    def _narrow(self) -> sparse.csr_array:
+        return load_matrix(self._matrix)[:, self._union]
+
+    def cut(self, columns: np.ndarray) -> sparse.csr_array:
+        is_all = len(columns) == len(self._union)
+        return self._narrow if is_all else self._narrow[:, np.searchsorted(self._union, columns)]
+
+
+def evaluate_terms(
+    store: Store, jobs: list[Classifying], fold: FoldRef, choices: list[TermsRef]
+) -> list[list[Artifact]]:
+    """Predictions for each budget and classifier. Keyed by the terms, so equal sets are evaluated once."""
+    term_sets = [terms.columns() for terms in choices]
+    cutters = {job.matrix: Cutter(job.matrix, term_sets) for job in jobs}
+
+    @lru_cache(1)
+    def parts(matrix: MatrixRef, weighting: str | None, budget: int) -> tuple[TrainingSet, sparse.csr_array]:
+        members, rows = load_fold(fold), cutters[matrix].cut(term_sets[budget])
+        training = TrainingSet(
+            rows[members.train], load_documents(fold.corpus).labels[members.train], weighting
+        )
+        return training, weigh(rows[members.test], training.weighting)
+
+    def compute(job: Classifying, budget: int, draft: Draft) -> dict[str, Any]:
+        training, test = parts(job.matrix, job.weighting, budget)
+        started = time.perf_counter()
+        predicted = training.classes[training.fit(job.method).predict(test)].astype(np.int32)
+        seconds = time.perf_counter() - started
+        draft.write("predictions", pa.table({"document": load_fold(fold).test, "predicted": predicted}))
+        empty_share = float(np.mean(np.diff(test.indptr) == 0))
+        return {"terms": test.shape[1], "empty_share": empty_share, "seconds": seconds}
+
+    def trial(job: Classifying, budget: int) -> Artifact:
+        inputs = [job.matrix.key, fold.key, xxhash.xxh3_128_hexdigest(term_sets[budget].tobytes())]
+        code = code_digest(__name__, job.method.function.__module__)
+        return store.get(inputs, job.settings, code, partial(compute, job, budget))
+
+    return [[trial(job, budget) for job in jobs] for budget in range(len(choices))]
+
+
+evaluate = stage_task("evaluate", evaluate_terms)

@@ -1,0 +1,23 @@
+"""Report: predictions to scores, statistics, tables and charts."""
+
+from typing import Any
+
+from tasks.fingerprint import code_digest
+from tasks.stage import stage_task
+from tasks.store import Artifact, Draft, Store
+from tasks.trials import Sweep
+
+
+def report_sweep(store: Store, sweep: Sweep, tolerance: float, seed: int) -> Artifact:
+    """Score every trial, test the differences, and recommend a selector and budget."""
+
+    def compute(draft: Draft) -> dict[str, Any]:
+        from fsalgos.report.folder import write_report  # a cached run need not load matplotlib
+
+        write_report(sweep.load(), draft.path, tolerance=tolerance, seed=seed)
+        return {}
+
+    return store.get(sweep.inputs(), {"tolerance": tolerance, "seed": seed}, code_digest(__name__), compute)
+
+
+report = stage_task("report", report_sweep)

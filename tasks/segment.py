@@ -1,0 +1,51 @@
+"""Segment: a shard of texts to its tokens."""
+
+from dataclasses import asdict
+from typing import Any
+
+import pyarrow as pa
+
+from fsalgos.columnar import as_numpy, list_column, list_parts, string_column
+from fsalgos.text.settings import TextSettings
+from fsalgos.text.tokenizer import tokenize_table
+from fsalgos.text.tokens import Tokens
+from fsalgos.workers import in_process
+from tasks.fingerprint import code_digest, digest
+from tasks.stage import stage_task
+from tasks.store import Artifact, Draft, Store
+
+_PLACE = ("document", "field", "paragraph", "sentence")
+
+
+def segment_shard(store: Store, corpus: Artifact, shard: int, text: TextSettings, workers: int) -> Artifact:
+    """Cut one shard into terms that keep their field, paragraph and sentence."""
+
+    def compute(draft: Draft) -> dict[str, Any]:
+        processes = workers if len(corpus.facts["shards"]) > 1 else 1
+        tokens = in_process(tokenize_table, corpus.read(f"texts-{shard:05}"), text, workers=processes)
+        places = {name: getattr(tokens, name) for name in _PLACE}
+        draft.write("sentences", pa.table(places | {"terms": list_column(tokens.starts, tokens.terms)}))
+        draft.write("vocabulary", pa.table({"term": string_column(tokens.vocabulary)}))
+        return {"documents": tokens.n_documents, "tokens": len(tokens.terms)}
+
+    return store.get(corpus.facts["shards"][shard], text_summary(text), code_digest(__name__), compute)
+
+
+def text_summary(text: TextSettings) -> dict[str, Any]:
+    """The settings, with digests for the word lists."""
+    return asdict(text) | {"user_words": digest(text.user_words), "stop_words": digest(text.stop_words)}
+
+
+def load_tokens(shard: Artifact) -> Tokens:
+    sentences = shard.read("sentences")
+    starts, terms = list_parts(sentences["terms"])
+    return Tokens(
+        n_documents=shard.facts["documents"],
+        vocabulary=shard.read("vocabulary")["term"].to_pylist(),
+        **{name: as_numpy(sentences[name]).copy() for name in _PLACE},
+        starts=starts.astype("int32"),
+        terms=terms.copy(),
+    )
+
+
+segment = stage_task("segment", segment_shard)
