@@ -14,7 +14,7 @@ from fsalgos.selectors.ranking import top
 from fsalgos.selectors.training import Selection, Training
 from fsalgos.text.weighting import Weighting
 
-COSTS = 0.01 * 2.0 ** np.arange(15)
+COSTS = 0.01 * 2.0 ** np.arange(12)  # beyond that the data are fitted: few terms join, and solving is slow
 _TOLERANCE = 0.01  # on each weight's optimality condition, where the penalty's slope is 1
 _MAX_ROUNDS, _SWEEPS_PER_ROUND = 20, 30
 
@@ -23,7 +23,7 @@ def l1(training: Training, k: int) -> Selection:
     """The largest weights of a class-balanced linear SVM with an L1 penalty, on TF-IDF.
 
     For each class against the rest it minimises ‖w‖₁ + |b| + C·Σ cᵢ·max(0, 1 − yᵢ(w·xᵢ + b))², where
-    cᵢ balances the classes. C doubles from 0.01 until 1.5·k terms are in use, or up to 163.84. A term's
+    cᵢ balances the classes. C doubles from 0.01 until 1.5·k terms are in use, or up to 20.48. A term's
     score is the Euclidean norm of its weights, and a term that is not in use is never selected.
     """
     if "l1" not in training.memo:

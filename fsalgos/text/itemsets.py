@@ -146,7 +146,8 @@ def _merge_similar(
             at -= 1
         order[at] = new
     n_kept = 0
-    for new in order:
+    for place in range(n_sets):
+        new = order[place]
         for at in range(n_kept):
             kept, common = order[at], 0
             for word in range(sets.shape[1]):
