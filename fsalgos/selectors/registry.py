@@ -8,6 +8,7 @@ from fsalgos.selectors.iqr import iqr
 from fsalgos.selectors.l1 import l1
 from fsalgos.selectors.position import position
 from fsalgos.selectors.references import all_terms, random_terms, sklearn_chi2
+from fsalgos.selectors.sieve import sieve
 from fsalgos.selectors.tdpig import tdpig
 from fsalgos.selectors.tfsidfp import tfsidfp
 from fsalgos.text.patterns import pattern_support
@@ -18,6 +19,7 @@ ALL = "all"
 SELECTORS = {
     method.name: method
     for method in [
+        Method("sieve", sieve),
         Method("iqr", iqr, nested=False),
         Method("position", position, view=position_weights),
         Method("local-chi", local_chi, nested=False),
