@@ -19,6 +19,8 @@ _OTHER_TEXT = ("title", "summary", "keywords")
 
 def choose_columns(block: Block, options: ReadOptions, notes: Notes, *, labelled: bool) -> Roles:
     """The columns for each role. A label that the block's place gives needs no column."""
+    if block.fixed:
+        return {name: [name] for name in block.names if name in ("label", "text")}
     ignored = _named(block, options.ignore_columns, "--ignore-columns", required=False)
     roles = {
         "text": _named(block, options.text_column, "--text-column"),
@@ -45,6 +47,9 @@ def choose_columns(block: Block, options: ReadOptions, notes: Notes, *, labelled
     if not roles["label"] and (needs_label or (not block.has_header and len(block.names) == 2)):
         roles["label"] = _label_by_content(block, free(), required=needs_label)
         _warn_of_guess(block, "label", roles, notes)
+
+    if labelled and block.label and not roles["label"]:
+        notes.warn("Tables with no label column were labelled by their folder (see --label-column).")
 
     roles = {role: names for role, names in roles.items() if names}
     notes.columns |= {role: ",".join(names) for role, names in roles.items() if role not in notes.columns}
@@ -100,7 +105,7 @@ def _text_by_content(block: Block, free: list[str], roles: Roles) -> list[str]:
         prose = [name for name in prose if bulk[name] > _bulk(_sample(block, named[0]))]
         if not prose:
             return []
-    elif len(samples) == 1:
+    elif len(samples) == 1 and (len(block.names) == 1 or any(bulk.values())):
         return list(samples)
     elif len(samples) == 2 and not roles["label"]:
         shorter, longer = sorted(samples, key=bulk.__getitem__)
@@ -143,7 +148,7 @@ def _unindexed(block: Block, names: list[str]) -> list[str]:
 
 def _bulk(sample: list[str]) -> int:
     """Labels repeat, so counting each value once tells long labels from short texts."""
-    return sum(len(cell) for cell in set(sample) if not cell.isdecimal())
+    return sum(len(cell) for cell in set(sample) if any(map(str.isalpha, cell)))
 
 
 def _is_prose(sample: list[str]) -> bool:

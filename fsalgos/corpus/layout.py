@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from fsalgos.corpus.column_names import role_of, same_name
 from fsalgos.corpus.files import suffix_of
 from fsalgos.corpus.formats.detection import SUFFIX_FORMATS
 from fsalgos.corpus.notes import Notes, quoted
@@ -21,6 +20,7 @@ _NOT_TEXT = re.compile(
 _ABOUT_THE_CORPUS = re.compile(
     r"(readme|licen[sc]e|copying|citation|dataset_infos?|dataset_dict|说明)([._-][^/]*)?", re.I
 )
+_MOST_SIDE_FILES = 10  # such as a list of classes or a vocabulary
 _NO_CLASSES = (
     "The folder has no class folders and no table. Put each class's documents in a folder of its own, "
     "or, if each file is one class with a document on each line, give --format lines."
@@ -53,6 +53,7 @@ def find_layout(names: list[str], options: ReadOptions, notes: Notes, *, labelle
         return Layout(root, documents=_documents(names, notes, labelled))
     for name in sorted(set(names) - set(tables)):
         notes.remark("Files beside the tables, not read", name)
+    notes.tables = tables
     return Layout(root, tables=_table_entries(tables, options))
 
 
@@ -60,13 +61,21 @@ def _unwrapped(names: list[str], notes: Notes) -> tuple[str, list[str]]:
     root = ""
     others = [name for name in names if _NOT_TEXT.fullmatch(suffix_of(name))]
     names = sorted(set(names) - set(others)) if others else names
-    while names := [name for name in names if not _ABOUT_THE_CORPUS.fullmatch(name)]:
+    while True:
+        for name in filter(_ABOUT_THE_CORPUS.fullmatch, names):
+            notes.remark("Files about the corpus, not read", name)
+        if not (names := [name for name in names if not _ABOUT_THE_CORPUS.fullmatch(name)]):
+            break
         top = names[0].partition("/")[0] + "/"
         if "=" in top or not all(name.startswith(top) for name in names):
             break
         inner = [name.removeprefix(top) for name in names]
         # A lone folder of documents is a class, and the user should hear that there is only one.
-        if not any("/" in name or _is_table(name) or split_named(name) for name in inner):
+        if (
+            len(inner) > 1
+            and not any("/" in name or _is_table(name) for name in inner)
+            and not _text_tables(inner, True)
+        ):
             break
         root, names = root + top, inner
     for name in others:
@@ -79,62 +88,70 @@ def _is_table(name: str) -> bool:
 
 
 def _tables(names: list[str], options: ReadOptions, labelled: bool) -> list[str]:
-    """The files to read as tables. None means that each file is a document."""
+    """The files to read as tables. If there are none, each file is a document."""
     if options.format == "document":
         return []
-    tables = names if options.format else [name for name in names if _is_table(name)]
-    texts = [] if options.format else [name for name in names if not _is_table(name)]
-    if sum("/" in name for name in texts if not split_named(name.rpartition("/")[2])) > len(tables):
-        return []
-    if len(tables) < len(texts) > 10:  # a list of the documents, lying among them
-        tables = tables if labelled else []
-    parts = [name for name in tables or texts if _table_split(name)]
-    splits = {_table_split(name) for name in parts}
+    if options.format:
+        tables = [name for name in names if SUFFIX_FORMATS.get(suffix_of(name)) == options.format] or names
+        return _split_parts(tables) or tables
+    tables = [name for name in names if _is_table(name)]
+    texts = [name for name in names if not _is_table(name)]
     if not tables:
-        # Text files are tables only as `train.txt` and its like, or as the one file that could hold labels.
-        flat = all(name.count("/") == bool(split_named(name.rpartition("/")[0])) for name in texts)
-        if flat and "train" in splits and (labelled or len(splits) > 1):
-            return parts
-        return texts if labelled and len(texts) == 1 and flat else []
-    if "train" in splits and len(splits) > 1:
-        return parts
-    kinds = {SUFFIX_FORMATS.get(suffix_of(name)) for name in tables}
-    if options.format in kinds:
-        return [name for name in tables if SUFFIX_FORMATS.get(suffix_of(name)) == options.format]
-    if len(kinds) > 1 and not options.format:
+        return _text_tables(texts, labelled)
+    in_folders = any("/" in name for name in texts)
+    if len(texts) > len(tables) and (in_folders or not labelled or len(texts) > _MOST_SIDE_FILES):
+        return []
+    tables = _split_parts(tables) or tables
+    if len({SUFFIX_FORMATS[suffix_of(name)] for name in tables}) > 1 and not _one_for_each_split(tables):
         raise InputError(
             f"It holds tables of several formats: {quoted(tables)}. Give one file, or choose with --format."
         )
     return tables
 
 
+def _text_tables(texts: list[str], labelled: bool) -> list[str]:
+    """Text files are tables only as `train.txt` and its like, or as the one file that could hold labels."""
+    in_classes = any(not split_named(folder) for name in texts for folder in name.split("/")[:-1])
+    if in_classes or len(texts) > _MOST_SIDE_FILES:
+        return []
+    if (parts := _split_parts(texts)) and _one_for_each_split(parts):
+        return parts
+    only = [name for name in texts if split_named(name) == "train"] or texts
+    return only if labelled and len(only) == 1 else []
+
+
+def _split_parts(names: list[str]) -> list[str]:
+    """The files named for a split, provided that training is one of several."""
+    splits = set(map(_table_split, names)) - {""}
+    return [name for name in names if _table_split(name)] if splits > {"train"} else []
+
+
+def _one_for_each_split(names: list[str]) -> bool:
+    return len(set(map(_table_split, names)) - {""}) == len(names)
+
+
 def _table_split(name: str) -> str:
-    for part in name.split("/"):
-        key, equals, value = part.partition("=")
-        if split := split_named(value if key.lower() == "split" else "" if equals else part):
-            return split
-    return ""
+    return next(filter(None, (split_named(part) for part in name.split("/") if "=" not in part)), "")
 
 
 def _table_entries(tables: list[str], options: ReadOptions) -> list[Entry]:
-    splits = [_table_split(name) for name in tables]
-    if not all(splits) or len(set(splits)) < 2:
-        splits = [""] * len(tables)
-    return [Entry(n, _table_label(n, s, options), s) for n, s in zip(tables, splits, strict=True)]
+    has_splits = _split_parts(tables) == tables
+    entries = []
+    for name in tables:
+        *folders, file = name.split("/")
+        classes = [f for f in folders if "=" not in f and not (has_splits and split_named(f))]
+        if options.format == "lines":
+            classes.append(file.removesuffix(".gz").rsplit(".", 1)[0])
+        entries.append(Entry(name, classes[0] if classes else "", _table_split(name) if has_splits else ""))
+    return entries
 
 
-def _table_label(name: str, split: str, options: ReadOptions) -> str:
-    """The label of a table's rows if it has no column for one: `label=x/`, a class folder or the file's name."""
-    *folders, file = name.split("/")
-    for key, equals, value in (folder.partition("=") for folder in folders):
-        role = role_of(key)
-        wanted = same_name(key, options.label_column) if options.label_column else role and role[0] == "label"
-        if equals and wanted:
-            return " " if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
-    classes = [folder for folder in folders if "=" not in folder and not (split and split_named(folder))]
-    if not classes and options.format == "lines":
-        return file.removesuffix(".gz").rsplit(".", 1)[0]
-    return classes[0] if classes else ""
+def partition_columns(name: str) -> dict[str, str]:
+    """The columns that Spark and pandas move into folder names, as in `label=sport/part-0.parquet`."""
+    pairs = (folder.split("=", 1) for folder in name.split("/")[:-1] if "=" in folder)
+    return {
+        unquote(key): "" if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value) for key, value in pairs
+    }
 
 
 def _documents(names: list[str], notes: Notes, labelled: bool) -> Iterator[Entry]:
@@ -158,10 +175,10 @@ def _documents(names: list[str], notes: Notes, labelled: bool) -> Iterator[Entry
 
 def _split_level(folders: set[tuple[str, ...]]) -> int | None:
     """0 for `train/class/`, 1 for `class/train/`. A class that is merely called `test` gives neither."""
-    nested = [folder for folder in folders if len(folder) > 1]
     for level in (0, 1):
-        splits = {_folder_split(folder[level]) for folder in nested}
-        if "train" in splits and splits & {"test", "validation"}:
+        splits = {_folder_split(folder[level]) for folder in folders if len(folder) > level}
+        nested = {_folder_split(folder[level]) for folder in folders if len(folder) > 1}
+        if "train" in nested and (len(nested - {""}) > 1 or (len(splits) > 1 and "" not in splits)):
             return level
     return None
 

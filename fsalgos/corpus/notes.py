@@ -4,6 +4,7 @@ from typing import Any
 
 PLACES_SHOWN = 5
 _COLUMNS_SHOWN = 8
+_RARELY_MISTAKEN = {"utf-8", "utf-16le", "utf-16be", "gb18030"}
 
 
 class Notes:
@@ -12,6 +13,7 @@ class Notes:
     def __init__(self) -> None:
         self.documents = 0
         self.formats: list[str] = []
+        self.tables: list[str] = []
         self.columns: dict[str, str] = {}
         self.unused_columns: list[str] = []
         self._encodings: dict[str, dict[str, Any]] = {}
@@ -44,11 +46,12 @@ class Notes:
         remarks += [
             f"Files read as {name}, unlike most (if wrongly, give --encoding): {_count_and_places(tally)}."
             for name, tally in encodings[1:]
-            if name not in ("utf-8", "utf-16le", "utf-16be", "gb18030")
+            if name not in _RARELY_MISTAKEN
         ]
         return {
             "format": ", ".join(self.formats),
             "documents": self.documents,
+            "tables": {"count": len(self.tables), "places": self.tables[:PLACES_SHOWN]},
             "columns": dict(self.columns),
             "unused_columns": list(self.unused_columns),
             "encodings": {name: tally["count"] for name, tally in encodings},
@@ -60,13 +63,16 @@ class Notes:
 def describe_notes(notes: dict[str, Any]) -> list[str]:
     """The lines that tell the user what was read."""
     lines = [f"Read {counted(notes['documents'], 'document')} ({notes['format']})."]
+    if notes["tables"]["count"]:
+        lines.append(f"Tables: {_count_and_places(notes['tables'])}.")
     if notes["columns"]:
         used = ", ".join(f"{role} from {name!r}" for role, name in notes["columns"].items())
         unused = f" Not read: {quoted(notes['unused_columns'])}." if notes["unused_columns"] else ""
         lines.append(f"Columns: {used}.{unused}")
     if notes["encodings"]:
         read_as = ", ".join(f"{name} ({counted(n, 'file')})" for name, n in notes["encodings"].items())
-        lines.append(f"Encoding: {read_as}.")
+        doubt = "" if set(notes["encodings"]) <= _RARELY_MISTAKEN else " If that is wrong, give --encoding."
+        lines.append(f"Encoding: {read_as}.{doubt}")
     lines += [f"Set aside, {why}: {_count_and_places(tally)}." for why, tally in notes["set_aside"].items()]
     return lines + [f"Warning: {warning}" for warning in notes["warnings"]]
 

@@ -19,7 +19,7 @@ from fsalgos.corpus.files import (
 )
 from fsalgos.corpus.formats.blocks import BLOCK_SIZE
 from fsalgos.corpus.formats.detection import SUFFIX_FORMATS, is_archive, is_binary, table_blocks
-from fsalgos.corpus.layout import Entry, find_layout
+from fsalgos.corpus.layout import Entry, find_layout, partition_columns
 from fsalgos.corpus.notes import Notes
 from fsalgos.corpus.options import ReadOptions
 from fsalgos.corpus.pages import as_page
@@ -63,23 +63,20 @@ class _Reading:
         yield from self._documents(files, layout.root, layout.documents)
 
     def table(self, stream: IO[bytes], entry: Entry, part: str) -> Iterator[Drafts]:
-        options = self.options
-        if entry.label and options.label_column and "=" in entry.name:  # the folder's name is that column
-            options = replace(options, label_column=None)
-        needs_labels = self.labelled and not entry.label
-        blocks = table_blocks(
-            decompressed(stream), entry.name, part, options, self.notes, labelled=needs_labels
-        )
+        partition = partition_columns(entry.name)
+        needs_labels = self.labelled and not entry.label and not partition
+        content = decompressed(stream)
+        blocks = table_blocks(content, entry.name, part, self.options, self.notes, labelled=needs_labels)
         placed = (
             replace(
-                block,
+                block.with_constants(partition),
                 part=":".join(filter(None, [part, block.part])),
-                label=block.label or entry.label,
+                label=entry.label,
                 split=block.split or entry.split,
             )
             for block in blocks
         )
-        return table_drafts(placed, options, self.notes, labelled=self.labelled)
+        return table_drafts(placed, self.options, self.notes, labelled=self.labelled)
 
     def _documents(self, files: Files, root: str, entries: Iterable[Entry]) -> Iterator[Drafts]:
         held: list[Entry] = []

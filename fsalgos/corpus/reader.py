@@ -52,8 +52,7 @@ class CorpusReader:
             self._notes.documents += len(columns["id"])
             yield to_table(columns)
         if self.labelled and not self._notes.documents:
-            details = describe_notes(self.notes)[1:]
-            raise InputError(" ".join(["The corpus has no documents with both a label and text.", *details]))
+            raise InputError(_why_no_documents(self.notes))
         classes.finish()
 
     def _drafts(self) -> Iterator[Drafts]:
@@ -72,3 +71,9 @@ class CorpusReader:
             yield from table_drafts(
                 text_blocks(self.source, self._notes), _DEFAULTS, self._notes, labelled=False
             )
+
+
+def _why_no_documents(notes: dict[str, Any]) -> str:
+    if not notes["set_aside"]:
+        return "The corpus is empty: it has no documents."
+    return " ".join(["The corpus has no documents with both a label and text.", *describe_notes(notes)[1:]])

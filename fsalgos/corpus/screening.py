@@ -13,7 +13,7 @@ from fsalgos.corpus.splits import settle_splits
 
 _VISIBLE = re.compile(r"[^\s\0\ufeff\u200b\x1a]")
 _FIRST_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n)?")
-_UNDECODED = "Documents with characters that could not be decoded (if many, give --encoding)"
+_UNDECODED = "Documents with damaged characters (if a text file has many, give --encoding)"
 
 
 def screened(drafts: Drafts, options: ReadOptions, notes: Notes, *, labelled: bool) -> dict[str, list[str]]:

@@ -15,7 +15,7 @@ _SPLITS = {word: split for split, words in _WORDS.items() for word in words.spli
 
 
 def split_named(name: str) -> str:
-    """The part that a name such as `Train`, `news.dev.txt` or `test-00001.parquet` stands for, if just one."""
+    """The part that a name such as `Train` or `news.dev.txt` stands for, if it names just one."""
     words = re.findall(r"[^\W\d_]+", name.lower())
     named = {_SPLITS.get(re.sub(r"(?<=.)(set|data)$", "", word)) for word in words} - {None}
     return (named.pop() or "") if len(named) == 1 else ""

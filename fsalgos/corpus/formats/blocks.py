@@ -1,7 +1,7 @@
 """A block of rows, which is what every table format yields."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from typing import Any, TypeVar
 
@@ -21,6 +21,7 @@ class Block:
     cells: Callable[[str], Sequence[Any]]
     unit: str = "row"
     has_header: bool = True
+    fixed: bool = False  # the format itself names the columns for their roles
     part: str = ""  # the file or sheet, where the corpus has several
     label: str = ""  # what the table's place says of all its rows
     split: str = ""
@@ -28,6 +29,15 @@ class Block:
     def texts(self, name: str, list_joiner: str = " ", limit: int | None = None) -> list[str]:
         cells = self.cells(name)[:limit]
         return [cell if type(cell) is str else cell_text(cell, list_joiner) for cell in cells]
+
+    def with_constants(self, constants: dict[str, str]) -> "Block":
+        """The block with further columns that have one value throughout."""
+        added = {
+            name: [value] * len(self.numbers) for name, value in constants.items() if name not in self.names
+        }
+        return replace(
+            self, names=[*self.names, *added], cells=lambda name: added.get(name) or self.cells(name)
+        )
 
 
 def cell_text(value: Any, list_joiner: str = " ") -> str:
@@ -49,7 +59,7 @@ def cell_text(value: Any, list_joiner: str = " ") -> str:
 
 
 def text_block(numbers: Sequence[int], unit: str, **columns: Sequence[Any]) -> Block:
-    return Block(list(columns), numbers, columns.__getitem__, unit)
+    return Block(list(columns), numbers, columns.__getitem__, unit, fixed=True)
 
 
 def grouped(

@@ -9,7 +9,7 @@ from itertools import islice
 from fsalgos.corpus import limits
 from fsalgos.corpus.decoding import TextStream, split_lines
 from fsalgos.corpus.formats.blocks import Block
-from fsalgos.corpus.formats.grid import HEAD_ROWS, Row, grid_blocks, named_header
+from fsalgos.corpus.formats.grid import HEAD_ROWS, Row, grid_blocks, has_label_column, named_header
 from fsalgos.corpus.notes import Notes
 from fsalgos.corpus.options import ReadOptions
 from fsalgos.errors import InputError
@@ -28,16 +28,14 @@ def find_delimiter(head: str, options: ReadOptions, declared: str | None) -> str
     for delimiter in _FORMAT_NAMES:
         rows = _head_rows(head, delimiter)
         roles, at = (0, 0) if options.no_header or not rows else named_header(rows, options)
-        parted = [row for row in rows if len(row) > 1]
         if roles and len(rows[at]) == 1:  # one column, whatever its texts hold
-            scores[delimiter] = (roles if declared else 0, 0.0, 0.0, delimiter == usual)
+            scores[delimiter] = (roles if declared else 0, 0.0, 0, delimiter == usual)
         elif roles > (0 if declared or delimiter == "\t" else 1):
             scores[delimiter] = (roles, 1.0, len(rows[at]), delimiter == usual)
-        elif (declared or delimiter == "\t") and 2 * len(parted) > len(rows):
-            short = sum(min(map(len, row)) <= _LONGEST_LABEL for row in parted) / len(rows)
-            regular = Counter(map(len, parted)).most_common(1)[0][1] / len(rows)
-            if short > 0.5 and _has_two_columns(parted):
-                scores[delimiter] = (0, short + regular, float(delimiter == "\t"), delimiter == usual)
+        elif (declared or delimiter == "\t") and has_label_column(rows):
+            regular = Counter(len(row) for row in rows if len(row) > 1).most_common(1)[0][1] / len(rows)
+            # Prose is full of commas, but seldom has a tab on every line.
+            scores[delimiter] = (0, regular + (delimiter == "\t") / 2, 0, delimiter == usual)
     best = max(scores, key=scores.__getitem__, default=None)
     if best and any(scores[best][:2]):
         return best
@@ -56,13 +54,18 @@ def delimited_blocks(
 
 def _head_rows(head: str, delimiter: str) -> list[list[str]]:
     _allow_long_cells()
-    rows = csv.reader(split_lines(head), delimiter=delimiter, skipinitialspace=True)
+    # A stray quote in a TSV file would hide the rows below it.
+    quote = None if delimiter == "\t" and not _quotes_are_regular(head) else '"'
+    rows = csv.reader(split_lines(head), delimiter=delimiter, skipinitialspace=True, quotechar=quote)
     return list(islice((row for row in rows if "".join(row).strip()), HEAD_ROWS))
 
 
-def _has_two_columns(rows: list[list[str]]) -> bool:
-    """Lines that are merely indented with a tab have one."""
-    return 2 * sum(sum(bool(cell.strip()) for cell in row) > 1 for row in rows) > len(rows)
+def _quotes_are_regular(head: str) -> bool:
+    try:
+        deque(islice(csv.reader(split_lines(head), delimiter="\t", strict=True), HEAD_ROWS), maxlen=0)
+    except csv.Error as error:
+        return "end of data" in str(error) and head.count('"') > 1  # the head may end inside a cell
+    return True
 
 
 def _allow_long_cells() -> None:
@@ -91,8 +94,7 @@ def _rows(text: TextStream, delimiter: str, notes: Notes, part: str) -> Iterator
     """Parse strictly, because a lenient parser lets one stray quote swallow the rows below it."""
     _allow_long_cells()
     lines = _Lines(text.lines())
-    first = next((line for line in split_lines(text.head[:10_000]) if delimiter in line), "")
-    spaced = delimiter != "\t" and first.count(delimiter + " ") == first.count(delimiter) > 0
+    spaced = _has_spaced_quotes(text.head, delimiter)
     labels = _recurring_cells(text.head) if delimiter == "\t" else set()
     number = 0
     while True:
@@ -127,6 +129,16 @@ def _rows(text: TextStream, delimiter: str, notes: Notes, part: str) -> Iterator
                 number,
                 next(csv.reader([line], delimiter=delimiter, escapechar=escape, skipinitialspace=spaced)),
             )
+
+
+def _has_spaced_quotes(head: str, delimiter: str) -> bool:
+    """Whether cells are typed as in `label, "text"`, where the space would undo the quoting."""
+    first = next((line for line in split_lines(head[:10_000]) if delimiter in line), "")
+    return (
+        delimiter != "\t"
+        and f'{delimiter} "' in head
+        and first.count(f"{delimiter} ") == first.count(delimiter)
+    )
 
 
 def _recurring_cells(head: str) -> set[str]:

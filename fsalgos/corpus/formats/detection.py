@@ -82,7 +82,7 @@ def _text_blocks(
 ) -> Iterator[Block]:
     kind = options.format or _text_format(text.head, suggested)
     if kind == "json":
-        return json_blocks(text, options, notes, labelled=labelled)
+        return json_blocks(text, part, options, notes, labelled=labelled)
     if kind == "fasttext":
         notes.name_format("fastText")
         return fasttext_blocks(text)

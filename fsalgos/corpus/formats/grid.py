@@ -37,7 +37,8 @@ def grid_blocks(
     at = None if options.no_header else _find_header(cells, options, notes)
     if at is None:
         header, body = [], cells
-        names = [str(number + 1) for number in range(_usual_width(cells, delimiter))]
+        is_prose = delimiter and not options.text_column and not has_label_column(cells)
+        names = [str(number + 1) for number in range(1 if is_prose else _usual_width(cells, delimiter))]
     else:
         header, body = cells[at], cells[at + 1 :]
         # A delimiter that ends every line makes no column, unless there is something under it.
@@ -55,27 +56,45 @@ def grid_blocks(
 
 def named_header(rows: list[list[str]], options: ReadOptions) -> tuple[int, int]:
     """How many roles the likeliest header names, and its index. No role means no known header."""
-    wanted = [options.label_column, options.title_column, options.text_column]
-    given = [name for names in wanted if names for name in [names, *names.split(",")] if not name.isdecimal()]
-    width = _commonest(sum(bool(cell.strip()) for cell in row) for row in rows)
+    width = min(2, _commonest(map(_filled_cells, rows)))
     best, best_at, in_table = 0, 0, False
     for at, row in enumerate(rows[:_HEADER_WITHIN]):
-        roles, certain = set(), False
-        for column, cell in enumerate(row):
-            asked = len(cell) < 200 and any(same_name(cell.strip(), name) for name in given)
-            role = (cell, CERTAIN) if asked else role_of(cell)
-            # A class may be called `review` or `news`, but then the word recurs in other rows.
-            if role and (role[1] == CERTAIN or not _recurs(rows, at, column)):
-                roles.add(role[0])
-                certain |= role[1] == CERTAIN and not _recurs(rows, at, column)
-        full = sum(bool(cell.strip()) for cell in row) >= min(width, 2)
-        alone = not in_table and (
-            (certain and (full or len(rows[0]) == 1 == len(row) > at)) or (full and _all_names(row))
-        )
-        if len(roles) > best and (len(roles) > 1 or alone):
+        roles = _roles(rows, at, options)
+        certain = CERTAIN in roles.values()
+        full = _filled_cells(row) >= width
+        if len(roles) > 1:
+            plausible = certain or not in_table
+        else:  # one known word is weak evidence, so the row must also open the table and be unlike the rest
+            opens = not in_table and (full or (at == 0 and len(row) == 1))
+            plausible = bool(roles) and opens and (certain or _all_names(row)) and not _any_recurs(rows, at)
+        if plausible and len(roles) > best:
             best, best_at = len(roles), at
         in_table |= full
     return best, best_at
+
+
+def has_label_column(rows: list[list[str]]) -> bool:
+    """Whether a column could hold labels or ids, so that the rows are not just prose cut at its commas."""
+    parted = [row for row in rows if _filled_cells(row) > 1]
+    columns = [*zip(*parted, strict=False), [row[-1] for row in parted]]
+    return 2 * len(parted) >= len(rows) and any(
+        2 * len(set(column)) <= len(column) or 10 * sum(map(_is_brief, column)) >= 8 * len(column)
+        for column in columns
+        if any(column)
+    )
+
+
+def _roles(rows: list[list[str]], at: int, options: ReadOptions) -> dict[str, int]:
+    wanted = [options.label_column, options.title_column, options.text_column]
+    given = [name for names in wanted if names for name in [names, *names.split(",")] if not name.isdecimal()]
+    roles: dict[str, int] = {}
+    for column, cell in enumerate(rows[at]):
+        asked = len(cell) < 200 and any(same_name(cell.strip(), name) for name in given)
+        role = (cell, CERTAIN) if asked else role_of(cell)
+        # A class may be called `review` or `news`, but then the word recurs in other rows.
+        if role and (role[1] == CERTAIN or not _recurs(rows, at, column)):
+            roles[role[0]] = min(role[1], roles.get(role[0], role[1]))
+    return roles
 
 
 def _find_header(rows: list[list[str]], options: ReadOptions, notes: Notes) -> int | None:
@@ -87,12 +106,7 @@ def _find_header(rows: list[list[str]], options: ReadOptions, notes: Notes) -> i
     first, body = rows[at], [row for row in rows[at + 1 :] if len(row) == len(rows[at])]
     if len(first) > 1 and first == [str(number) for number in range(len(first))]:  # as pandas numbers them
         return at
-    if (
-        len(first) < 2
-        or not body
-        or not _all_names(first)
-        or any(_recurs(rows, at, c) for c in range(len(first)))
-    ):
+    if len(first) < 2 or not body or not _all_names(first) or _any_recurs(rows, at):
         return None
     columns = list(zip(*body, strict=True))
     above_classes = any(2 * len(set(column)) <= len(column) and any(column) for column in columns)
@@ -117,6 +131,18 @@ def _all_names(row: list[str]) -> bool:
 def _recurs(rows: list[list[str]], at: int, column: int) -> bool:
     cell = rows[at][column : column + 1]
     return bool(cell[0].strip()) and any(row[column : column + 1] == cell and row != rows[at] for row in rows)
+
+
+def _any_recurs(rows: list[list[str]], at: int) -> bool:
+    return any(_recurs(rows, at, column) for column in range(len(rows[at])))
+
+
+def _is_brief(cell: str) -> bool:
+    return len(cell) <= 2 * _LONGEST_UNKNOWN_NAME and len(cell.split()) <= 2
+
+
+def _filled_cells(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
 
 def _head(rows: Iterator[Row]) -> list[Row]:

@@ -13,7 +13,7 @@ _LABEL = re.compile(r"(?<!\S)__label__(\S*)[ \t]?")
 def is_fasttext(head: str) -> bool:
     lines = list(islice((line for line in split_lines(head) if line.strip()), 50))
     # In a CSV file the labels may carry the prefix too, but a comma follows them.
-    marked = sum(bool(found := _LABEL.search(line)) and "," not in found[1].rstrip(",") for line in lines)
+    marked = sum("," not in found[1].rstrip(",") for found in map(_LABEL.search, lines) if found)
     return 2 * marked > len(lines)
 
 

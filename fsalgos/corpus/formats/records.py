@@ -29,22 +29,26 @@ def is_json(head: str) -> bool:
     return _OPENING.match(head) is not None
 
 
-def json_blocks(text: TextStream, options: ReadOptions, notes: Notes, *, labelled: bool) -> Iterator[Block]:
+def json_blocks(
+    text: TextStream, part: str, options: ReadOptions, notes: Notes, *, labelled: bool
+) -> Iterator[Block]:
     if _is_json_lines(text.head):
         notes.name_format("JSON Lines")
-        yield from _blocks(_line_records(text), "line", options, notes, labelled)
+        yield from _blocks(_line_records(text, notes, part), "line", options, notes, labelled)
         return
     notes.name_format("JSON")
     values = list(_values(text.read(), first_line=1))
-    for part, records in _tables(values[0] if len(values) == 1 else values, options).items():
+    for name, records in _tables(values[0] if len(values) == 1 else values, options).items():
         for block in _blocks(enumerate(records, 1), "record", options, notes, labelled):
-            yield replace(block, part=part, split=split_named(part))
+            yield replace(block, part=name, split=split_named(name))
 
 
 def _is_json_lines(head: str) -> bool:
-    lines = list(islice((line for line in split_lines(head) if line.strip(_PADDING)), 2))
+    lines = list(
+        islice((line for line in split_lines(head) if line.strip(_PADDING) and not _is_comment(line)), 2)
+    )
     if len(lines) < 2:
-        return False
+        return _is_comment(head)
     try:
         _DECODER.decode(lines[0].strip(_PADDING).rstrip(","))
     except (ValueError, RecursionError):
@@ -52,7 +56,11 @@ def _is_json_lines(head: str) -> bool:
     return True
 
 
-def _line_records(text: TextStream) -> Iterator[tuple[int, Any]]:
+def _is_comment(line: str) -> bool:
+    return line.lstrip(_PADDING).startswith(("#", "//", "```"))
+
+
+def _line_records(text: TextStream, notes: Notes, part: str) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(text.lines(), 1):
         try:
             value, end = _DECODER.raw_decode(line)
@@ -61,6 +69,8 @@ def _line_records(text: TextStream) -> Iterator[tuple[int, Any]]:
             whole = False
         if whole:
             yield number, value
+        elif _is_comment(line):
+            notes.remark("Comment lines, not read", f"{part} line {number}".lstrip())
         else:
             yield from ((number, value) for value in _values(line.rstrip(_PADDING + ","), number))
 
