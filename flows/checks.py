@@ -20,6 +20,7 @@ from fsalgos.corpus.facts import check_opening
 from fsalgos.corpus.reader import CorpusReader
 from fsalgos.errors import InputError
 from fsalgos.methods import Method
+from fsalgos.papers.registry import REPRODUCTION_FILES, check_paper
 from fsalgos.selectors.registry import parse_selector
 from fsalgos.text.weighting import check_weighting
 from tasks.publish import check_file, check_folder
@@ -58,8 +59,10 @@ def check_options(options: RunOptions) -> None:
         if not out:
             raise InputError("Name the model's folder with --out.")
         check_folder(out, MODEL_INDEX, _MODEL_FILES)
-    if isinstance(options, ReproduceOptions) and out:
-        check_folder(out, RUN_INDEX, [CONFIG])
+    if isinstance(options, ReproduceOptions):
+        check_paper(options.paper)
+        if out:
+            check_folder(out, RUN_INDEX, [*REPRODUCTION_FILES, CONFIG])
     _check_out_is_apart(options, out)
 
 
