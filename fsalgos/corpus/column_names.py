@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-CERTAIN, LIKELY = 0, 1
+CERTAIN, LIKELY, POSSIBLE = 0, 1, 2
 _NAMES = {
     ("label", CERTAIN): "label labels class category 类别 标签 分类 類別 標籤 標簽 分類",
     ("label", LIKELY): "target topic sentiment polarity y type tag tags genre intent emotion cat classes "
@@ -40,7 +40,7 @@ def plain_name(name: str) -> str:
 
 
 def role_of(name: str) -> tuple[str, int] | None:
-    """The role that a header suggests, and whether it is CERTAIN or LIKELY."""
+    """The role that a header suggests, and how surely."""
     return _role_of(name.strip()) if len(name.strip()) <= _LONGEST_NAME else None
 
 
@@ -52,7 +52,7 @@ def _role_of(name: str) -> tuple[str, int] | None:
         return _ROLES[joined]
     if plain.count(" ") > 1 or (not plain.isascii() and len(joined) > 6):  # a sentence, not a name
         return None
-    return next(((role, LIKELY) for role, pattern in _COMPOUNDS.items() if pattern.search(plain)), None)
+    return next(((role, POSSIBLE) for role, pattern in _COMPOUNDS.items() if pattern.search(plain)), None)
 
 
 def same_name(one: str, other: str) -> bool:

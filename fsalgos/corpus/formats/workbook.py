@@ -6,7 +6,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import IO, Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from fsalgos.corpus.files import check_archive
 from fsalgos.corpus.formats.blocks import Block, cell_text
@@ -41,13 +47,13 @@ def workbook_blocks(
 def _chosen_sheets(workbook: CalamineWorkbook, options: ReadOptions, notes: Notes) -> dict[str, Any]:
     if options.sheet:
         name = _named_sheet(workbook.sheet_names, options.sheet)
-        return {name: workbook.get_sheet_by_name(name)}
+        return {name: _sheet(workbook, name)}
     shown = [
         about.name
         for about in workbook.sheets_metadata
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
     ]
-    sheets = {name: sheet for name in shown if (sheet := workbook.get_sheet_by_name(name)).height}
+    sheets = {name: sheet for name in shown if (sheet := _sheet(workbook, name)).height}
     if len(sheets) < 2:
         return sheets
     roles = {name: _roles_named(sheet, options) for name, sheet in sheets.items()}
@@ -58,6 +64,13 @@ def _chosen_sheets(workbook: CalamineWorkbook, options: ReadOptions, notes: Note
     if others := [name for name in sheets if name not in chosen]:
         notes.warn(f"The sheet {quoted(chosen)} was read, and not {quoted(others)} (see --sheet).")
     return {name: sheets[name] for name in chosen}
+
+
+def _sheet(workbook: CalamineWorkbook, name: str) -> Any:
+    try:
+        return workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        return workbook.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _named_sheet(names: list[str], wanted: str) -> str:
