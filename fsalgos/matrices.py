@@ -36,6 +36,12 @@ def class_sums(
     return total.T.tocsr()
 
 
+def kernel_arrays(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Row starts, columns and float32 values. Unsigned, which spares a kernel the check for negative indices."""
+    columns = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
+    return matrix.indptr.astype(np.uint64), columns, matrix.data.astype(np.float32, copy=False)
+
+
 def submatrix(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> sparse.csr_array:
     """`matrix[rows][:, columns]`, copying whichever cut is smaller first."""
     if 2 * len(rows) < matrix.shape[0]:

@@ -40,7 +40,7 @@ def main(config: str | None, **given: Any) -> None:
             frequencies.update(counted)
             without_terms += empty
     facts |= {
-        "empty": reader.notes["set_aside"]["no_text"]["count"],
+        "empty": reader.notes["set_aside"].get("no text", {}).get("count", 0),
         "without_terms": without_terms,
         "segmenter": text.segmenter,
         "terms": len(frequencies),

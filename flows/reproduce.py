@@ -1,0 +1,75 @@
+"""The flow that reruns a paper's experiment."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from prefect.artifacts import create_markdown_artifact
+
+from flows.checks import named_classifiers, named_selectors
+from flows.config import CONFIG
+from flows.define import pipeline_flow
+from flows.options import ReproduceOptions
+from flows.outcome import Outcome
+from flows.pipeline import Pipeline
+from flows.results import finishing, publishing, result_folder, say_where_tracked
+from fsalgos.papers.registry import REPRODUCTION_FILES, load_paper
+from fsalgos.papers.wording import findings_markdown, findings_text, tally
+from tasks.reproduce import FINDINGS, claims_run, verdicts
+from tasks.tracked_runs import comparison_runs
+
+_PAGE = "claims.md"
+
+
+@pipeline_flow(ReproduceOptions)
+def reproduce(pipeline: Pipeline, options: ReproduceOptions) -> Outcome:
+    """Rerun a paper's experiment over several seeds, and judge each of its claims."""
+    session, paper = pipeline.session, load_paper(options.paper)
+    selectors = named_selectors(list(paper.selectors))
+    folds = pipeline.split(paper.sample, repeats=options.repeats, seed=options.seed)
+    census = pipeline.matrix(paper.census) if paper.census else None
+    sweep = pipeline.sweep(
+        folds,
+        selectors,
+        list(paper.budgets),
+        named_classifiers(paper.classifiers(folds[0].facts["train"]), options.seed),
+        weighting=paper.weighting,
+        min_df=paper.min_df,
+    )
+    problems = [f"The selector {name} failed: {error}" for name, error in sweep.failures.items()]
+    outcome = Outcome(None, None, session.stages, problems)
+    findings: dict[str, Any] = {"summary": [], "failures": sweep.failures}
+    folder = Path()
+    if sweep.terms:
+        last = session.futures[-1:] if not problems else []
+        judged = session.submit(
+            verdicts, "claims", options.paper, sweep, pipeline.matrix(), census, after=last
+        )
+        folder = session.result(judged).path
+        findings = json.loads((folder / FINDINGS).read_bytes())
+        outcome.content = findings_text(findings, pipeline.title)
+        outcome.out = _publish(pipeline, folder, findings)
+    with finishing(outcome), tempfile.TemporaryDirectory() as scratch:
+        params = pipeline.params() | {"weighting": paper.weighting, "min_df": paper.min_df}
+        runs = comparison_runs(findings, folder, selectors, params, Path(scratch))
+        if outcome.out:
+            files = [outcome.out / name for name in (_PAGE, "claims.csv", CONFIG)]
+            runs.append(claims_run(findings["claims"], params, files))
+        say_where_tracked(pipeline, pipeline.track("reproduce", runs)[0])
+        if outcome.out:
+            page = findings_markdown(findings, pipeline.title)
+            create_markdown_artifact(page, key="claims", description=tally(findings))
+    return outcome
+
+
+def _publish(pipeline: Pipeline, folder: Path, findings: dict[str, Any]) -> Path:
+    """The cached findings do not know the corpus's name, so the page that shows it is made here."""
+    out = result_folder(pipeline)
+    extra = {name: findings[name] for name in ("setting", "claims", "failures")}
+    with publishing(pipeline, "reproduce", out, extra) as staging:
+        for name in set(REPRODUCTION_FILES) - {_PAGE}:
+            shutil.copyfile(folder / name, staging / name)
+        (staging / _PAGE).write_text(findings_markdown(findings, pipeline.title), encoding="utf-8")
+    return out

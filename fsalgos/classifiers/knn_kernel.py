@@ -1,0 +1,170 @@
+"""The search and the vote of `Neighbours`, for 16 documents at a time."""
+
+import numpy as np
+
+from fsalgos.classifiers.lanes import WIDTH, add, larger, load, multiply, spread, store, table
+from fsalgos.compiled import kernel
+
+_TIED = 1 - 2e-6  # similarities this close are equal but for float32 rounding
+Arrays = tuple[np.ndarray, ...]
+
+
+def classify(
+    rows: Arrays,
+    index: Arrays,
+    labels: np.ndarray,
+    n_neighbours: int,
+    predicted: np.ndarray,
+    shares: np.ndarray,
+) -> None:
+    """Fill `predicted` where a row has neighbours, and `shares` unless it is empty."""
+    n_groups = 3 * n_neighbours
+    similarity = table(-(-len(labels) // n_groups) * n_groups)
+    queries, peaks = table(int(index[3].max(initial=0)) + 1), table(n_groups)
+    scratch, near = np.empty(len(similarity), np.float32), np.empty(len(similarity), np.uint32)
+    tallies = np.zeros((2, labels.max() + 1))
+    _classify(
+        rows,
+        index,
+        labels,
+        n_neighbours,
+        predicted,
+        shares,
+        similarity,
+        queries,
+        peaks,
+        scratch,
+        near,
+        tallies,
+    )
+
+
+@kernel
+def _classify(
+    rows: Arrays,
+    index: Arrays,
+    labels: np.ndarray,
+    n_neighbours: int,
+    predicted: np.ndarray,
+    shares: np.ndarray,
+    similarity: np.ndarray,
+    queries: np.ndarray,
+    peaks: np.ndarray,
+    scratch: np.ndarray,
+    near: np.ndarray,
+    tallies: np.ndarray,
+) -> None:
+    starts, terms, values = rows
+    posting_starts, documents, weights = index[0], index[1], index[2]
+    for first in range(0, len(predicted), WIDTH):
+        n_lanes = min(WIDTH, len(predicted) - first)
+        _compare(rows, first, n_lanes, index, queries, similarity)
+        for group in range(len(peaks)):
+            peak = spread(0)
+            for document in range(group, len(similarity), len(peaks)):
+                peak = larger(peak, load(similarity, document))
+            store(peaks, group, peak)
+        for lane in range(n_lanes):
+            n_near, last = _nearest(similarity, lane, n_neighbours, peaks, scratch, near)
+            if n_near == 0:
+                continue
+            row = first + lane
+            predicted[row] = _winner(similarity, lane, near, n_near, last, labels, tallies)
+            if len(shares):
+                for entry in range(starts[row], starts[row + 1]):
+                    for posting in range(posting_starts[terms[entry]], posting_starts[terms[entry] + 1]):
+                        voter = documents[posting]
+                        if labels[voter] == predicted[row] and similarity[voter, lane] >= last:
+                            shares[entry] += values[entry] * weights[posting]
+
+
+@kernel
+def _compare(
+    rows: Arrays, first: int, n_lanes: int, index: Arrays, queries: np.ndarray, similarity: np.ndarray
+) -> None:
+    """Fill a lane of `similarity` for each of the rows from `first` on."""
+    starts, terms, values = rows
+    posting_starts, documents, weights, slot_of, common_starts, slots, common_weights = index
+    for slot in range(len(queries)):
+        store(queries, slot, spread(0))
+    for lane in range(n_lanes):
+        for entry in range(starts[first + lane], starts[first + lane + 1]):
+            if slot_of[terms[entry]] >= 0:
+                queries[slot_of[terms[entry]], lane] = values[entry]
+    for document in range(len(common_starts) - 1):
+        total = spread(0)
+        for entry in range(common_starts[document], common_starts[document + 1]):
+            total = add(total, multiply(load(queries, slots[entry]), spread(common_weights[entry])))
+        store(similarity, document, total)
+    for lane in range(n_lanes):
+        for entry in range(starts[first + lane], starts[first + lane + 1]):
+            term, value = terms[entry], values[entry]
+            if slot_of[term] < 0:
+                for posting in range(posting_starts[term], posting_starts[term + 1]):
+                    similarity[documents[posting], lane] += value * weights[posting]
+
+
+@kernel
+def _nearest(
+    similarity: np.ndarray, lane: int, n: int, peaks: np.ndarray, scratch: np.ndarray, near: np.ndarray
+) -> tuple[int, float]:
+    """List in `near` a few documents that include the n nearest. Returns how many, and the least that votes.
+
+    The n-th highest of the groups' peaks is a floor for the n-th highest of all, so most groups are skipped.
+    """
+    for group in range(len(peaks)):
+        scratch[group] = peaks[group, lane]
+    floor = max(_nth_largest(scratch, len(peaks), n) * _TIED, 1e-30)
+    n_near = 0
+    for group in range(len(peaks)):
+        if peaks[group, lane] >= floor:
+            for document in range(group, len(similarity), len(peaks)):
+                if similarity[document, lane] >= floor:
+                    near[n_near], scratch[n_near] = document, similarity[document, lane]
+                    n_near += 1
+    return n_near, _nth_largest(scratch, n_near, n) * _TIED if n_near > n else floor
+
+
+@kernel
+def _winner(
+    similarity: np.ndarray,
+    lane: int,
+    near: np.ndarray,
+    n_near: int,
+    last: float,
+    labels: np.ndarray,
+    tallies: np.ndarray,
+) -> int:
+    votes, sums = tallies[0], tallies[1]
+    for label in range(len(votes)):
+        votes[label] = sums[label] = 0
+    for i in range(n_near):
+        if similarity[near[i], lane] >= last:
+            votes[labels[near[i]]] += 1
+            sums[labels[near[i]]] += similarity[near[i], lane]
+    best = 0
+    for label in range(1, len(votes)):
+        if votes[label] > votes[best] or (votes[label] == votes[best] and sums[label] * _TIED > sums[best]):
+            best = label
+    return best
+
+
+@kernel
+def _nth_largest(values: np.ndarray, size: int, n: int) -> float:
+    """Quickselect on the first `size` values, which it reorders."""
+    low, high = 0, size - 1
+    while low < high:
+        pivot, i, j = values[n - 1], low, high
+        while i <= j:
+            while values[i] > pivot:
+                i += 1
+            while values[j] < pivot:
+                j -= 1
+            if i <= j:
+                values[i], values[j] = values[j], values[i]
+                i, j = i + 1, j - 1
+        if j < n - 1:
+            low = i
+        if n - 1 < i:
+            high = j
+    return values[n - 1]

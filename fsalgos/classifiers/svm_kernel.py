@@ -1,0 +1,81 @@
+"""Dual coordinate descent for the squared hinge loss, on 16 one-against-the-rest problems at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from fsalgos.classifiers.lanes import (
+    WIDTH,
+    add,
+    any_nonzero,
+    larger,
+    load,
+    multiply,
+    spread,
+    store,
+    subtract,
+    table,
+)
+from fsalgos.compiled import kernel
+from fsalgos.matrices import kernel_arrays
+
+_MAX_PASSES = 1000
+
+
+def solve_classes(
+    rows: sparse.csr_array, labels: np.ndarray, n_classes: int, c: float, tol: float
+) -> Iterator[tuple[sparse.csr_array, np.ndarray]]:
+    """The weights (terms x classes) and biases of each run of classes."""
+    arrays = kernel_arrays(rows)
+    for first in range(0, n_classes, WIDTH):
+        n_lanes = min(WIDTH, n_classes - first)
+        # A class's row holds its sign in each problem. Spare lanes have sign 0 and never move.
+        signs = table(n_classes)
+        signs[:, :n_lanes] = np.where(np.arange(n_classes)[:, None] == first + np.arange(n_lanes), 1, -1)
+        weights, order = table(rows.shape[1] + 1), np.arange(len(labels), dtype=np.uint32)
+        _solve(*arrays, labels.astype(np.uint32), signs, 0.5 / c, tol / 2, weights, table(len(labels)), order)
+        yield sparse.csr_array(weights[:-1, :n_lanes]), weights[-1, :n_lanes]
+
+
+@kernel
+def _solve(
+    starts: np.ndarray,
+    terms: np.ndarray,
+    values: np.ndarray,
+    labels: np.ndarray,
+    signs: np.ndarray,
+    ridge: float,
+    tol: float,
+    weights: np.ndarray,
+    alphas: np.ndarray,
+    order: np.ndarray,
+) -> None:
+    """Fill `weights`, whose last row is the bias, until no projected gradient exceeds `tol`."""
+    bias, zero, state = spread(0), spread(0), 1
+    for _ in range(_MAX_PASSES):
+        for i in range(len(order)):
+            state = state * 48271 % 2147483647
+            j = i + (state * (len(order) - i) >> 31)
+            order[i], order[j] = order[j], order[i]
+        worst = zero
+        for row in order:
+            margin, curvature = bias, np.float32(1 + ridge)
+            for entry in range(starts[row], starts[row + 1]):
+                margin = add(margin, multiply(load(weights, terms[entry]), spread(values[entry])))
+                curvature += values[entry] * values[entry]
+            sign, alpha = load(signs, labels[row]), load(alphas, row)
+            gradient = add(multiply(sign, subtract(margin, sign)), multiply(alpha, spread(ridge)))
+            moved = larger(subtract(alpha, multiply(gradient, spread(1 / curvature))), zero)
+            change = subtract(moved, alpha)
+            if any_nonzero(change):
+                store(alphas, row, moved)
+                worst = larger(worst, multiply(larger(change, subtract(zero, change)), spread(curvature)))
+                step = multiply(change, sign)
+                bias = add(bias, step)
+                for entry in range(starts[row], starts[row + 1]):
+                    term = terms[entry]
+                    store(weights, term, add(load(weights, term), multiply(step, spread(values[entry]))))
+        if not any_nonzero(larger(subtract(worst, spread(tol)), zero)):
+            break
+    store(weights, len(weights) - 1, bias)

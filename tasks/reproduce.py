@@ -1,0 +1,58 @@
+"""Report, for a paper's experiment: predictions to a verdict on each claim."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from fsalgos.columnar import as_numpy
+from fsalgos.papers.findings import write_findings
+from fsalgos.papers.observations import Observations
+from fsalgos.papers.registry import load_paper
+from tasks.fingerprint import code_digest
+from tasks.loading import MatrixRef, load_evidence, load_fold, load_matrix
+from tasks.stage import stage_task
+from tasks.store import Artifact, Draft, Store
+from tasks.tracking import TrackedRun
+from tasks.trials import Sweep
+
+FINDINGS = "findings.json"
+
+
+def judge_claims(
+    store: Store, name: str, sweep: Sweep, counts: MatrixRef, census: MatrixRef | None
+) -> Artifact:
+    """Measure each of the paper's claims over the seeds, and give it a verdict."""
+    paper = load_paper(name)
+
+    def compute(draft: Draft) -> dict[str, Any]:
+        rankings = {
+            selector: [as_numpy(by_k[-1].table(["column"])["column"]) for by_k in by_fold]
+            for selector, by_fold in sweep.terms.items()
+        }
+        seen = Observations(
+            sweep.load(),
+            [load_fold(fold) for fold in sweep.folds],
+            load_matrix(counts),
+            rankings,
+            load_evidence(census, True).details if census else None,
+        )
+        (draft.path / FINDINGS).write_text(json.dumps(write_findings(paper, seen, draft.path)))
+        return {}
+
+    inputs = [sweep.inputs(), counts.key, census and census.key]
+    return store.get(inputs, {"paper": name}, code_digest(__name__, paper.sample.__module__), compute)
+
+
+def claims_run(claims: list[dict[str, Any]], params: dict[str, Any], files: list[Path]) -> TrackedRun:
+    """An MLflow run with each claim's verdict as a parameter, and its figure as metrics."""
+    metrics = [
+        (f"{row['name']}/{part}", row[part], 0)
+        for row in claims
+        for part in ("mean", "std")
+        if row[part] is not None
+    ]
+    verdicts = {f"verdict.{row['name']}": row["verdict"] for row in claims}
+    return TrackedRun("claims", params | verdicts, metrics, files)
+
+
+verdicts = stage_task("report", judge_claims)
