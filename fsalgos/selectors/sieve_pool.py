@@ -10,7 +10,7 @@ from fsalgos.selectors.training import Training
 
 _MAX_DOCUMENTS = 30_000
 _MAX_SCORES = 6_000_000  # documents x classes, which bounds memory
-_MAX_WORK = 200_000_000  # stored counts x classes, which bounds the time of one pass
+_MAX_WORK = 600_000_000  # stored counts x classes, which bounds the time of one pass
 
 
 def order_by_class_gain(table: CountTable) -> np.ndarray:

@@ -13,7 +13,9 @@ from scipy import sparse
 from fsalgos.compiled import kernel
 
 _LANES = 8  # classes are padded, at no cost in the loss, so that loops over them vectorise
-_BIAS_RIDGE = 0.5
+_BIAS_RIDGE = np.float32(0.5)
+_MAX_HALVINGS = 10
+_ROUNDING = np.float32(1e-3)  # a rise in the objective below this is not worth another pass
 
 
 class MarginModel:
@@ -38,18 +40,16 @@ class MarginModel:
         self.scores = np.zeros((len(labels), width), np.float32)
         self._squares = np.zeros(len(labels))
         self._scales = np.zeros(len(labels), np.float32)
-        _step_bias(*self._targets, self.bias, self.scores)
+        self._everywhere = (np.arange(len(labels), dtype=np.uint32), np.ones(len(labels), np.float32))
+        self._step_bias()
 
     def fit(self, terms: np.ndarray, ridges: np.ndarray, passes: int) -> None:
         """Use only `terms`, each with its ridge, and improve their weights by coordinate descent."""
-        state = (self.weights, self.bias, self.scores, self._squares, self._scales)
-        _score(*self._columns, terms, *state)
-        ridges = ridges.astype(np.float32)
+        _score(*self._columns, terms, self.weights, self.bias, self.scores, self._squares, self._scales)
+        state = (self.weights, self.scores, self._scales)
         for _ in range(passes):
-            _step_weights(
-                *self._columns, *self._targets, terms, ridges, self.weights, self.scores, self._scales
-            )
-            _step_bias(*self._targets, self.bias, self.scores)
+            _step_terms(*self._columns, *self._targets, terms, ridges.astype(np.float32), *state)
+            self._step_bias()
 
     def removal_losses(self, terms: np.ndarray) -> np.ndarray:
         """How much the loss rises if one fitted term goes and its documents return to unit length."""
@@ -57,6 +57,10 @@ class MarginModel:
         rises = np.zeros((len(terms), len(self.bias)), np.float32)
         _add_removal_losses(*self._columns, *self._targets, terms, *state, rises)
         return rises.sum(axis=1, dtype=np.float64)
+
+    def _step_bias(self) -> None:
+        scratch = np.empty((3, len(self.bias)), np.float32)
+        _step(*self._everywhere, *self._targets, _BIAS_RIDGE, self.bias, self.scores, scratch)
 
 
 @kernel
@@ -91,7 +95,7 @@ def _score(
 
 
 @kernel
-def _step_weights(
+def _step_terms(
     starts: np.ndarray,
     rows: np.ndarray,
     values: np.ndarray,
@@ -104,52 +108,67 @@ def _step_weights(
     scores: np.ndarray,
     scales: np.ndarray,
 ) -> None:
-    """One Newton step for each term in turn, for all classes at once."""
-    width = scores.shape[1]
-    step, curvature = np.empty(width, np.float32), np.empty(width, np.float32)
+    normalised, scratch = np.empty(len(labels), np.float32), np.empty((3, scores.shape[1]), np.float32)
     for i in range(len(terms)):
         term = terms[i]
-        for c in range(width):
-            step[c], curvature[c] = -ridges[i] * weights[term, c], ridges[i]
-        for entry in range(starts[term], starts[term + 1]):
-            row = rows[entry]
-            value, label = values[entry] * scales[row], labels[row]
-            for c in range(width):
-                residual = signs[label, c] - scores[row, c]
-                pull = costs[label, c] * value * np.float32(residual * signs[label, c] > 0)
-                step[c] += pull * residual
-                curvature[c] += pull * value
-        for c in range(width):
-            step[c] /= curvature[c]
-            weights[term, c] += step[c]
-        for entry in range(starts[term], starts[term + 1]):
-            row = rows[entry]
-            value = values[entry] * scales[row]
-            for c in range(width):
-                scores[row, c] += value * step[c]
+        holders, unscaled = rows[starts[term] : starts[term + 1]], values[starts[term] : starts[term + 1]]
+        for j in range(len(holders)):
+            normalised[j] = unscaled[j] * scales[holders[j]]
+        _step(holders, normalised, labels, signs, costs, ridges[i], weights[term], scores, scratch)
 
 
 @kernel
-def _step_bias(
-    labels: np.ndarray, signs: np.ndarray, costs: np.ndarray, bias: np.ndarray, scores: np.ndarray
+def _step(
+    rows: np.ndarray,
+    values: np.ndarray,
+    labels: np.ndarray,
+    signs: np.ndarray,
+    costs: np.ndarray,
+    ridge: np.float32,
+    weights: np.ndarray,
+    scores: np.ndarray,
+    scratch: np.ndarray,
 ) -> None:
-    n_rows, width = scores.shape
-    step, curvature = np.empty(width, np.float32), np.empty(width, np.float32)
+    """A Newton step on one column's weights, for all classes at once.
+
+    A class's step is halved while it raises the objective. Otherwise a term whose documents all lie
+    beyond the margin would lose its whole weight, and look useless just when it works best.
+    """
+    width, zero, one = len(weights), np.float32(0), np.float32(1)
+    move, curvature, rise = scratch[0], scratch[1], scratch[2]
     for c in range(width):
-        step[c], curvature[c] = -_BIAS_RIDGE * bias[c], _BIAS_RIDGE
-    for row in range(n_rows):
+        move[c], curvature[c], rise[c] = -ridge * weights[c], ridge, zero
+    for j in range(len(rows)):
+        row, value = rows[j], values[j]
         label = labels[row]
         for c in range(width):
             residual = signs[label, c] - scores[row, c]
-            pull = costs[label, c] * np.float32(residual * signs[label, c] > 0)
-            step[c] += pull * residual
-            curvature[c] += pull
+            pull = costs[label, c] * value * np.float32(residual * signs[label, c] > 0)
+            move[c] += pull * residual
+            curvature[c] += pull * value
     for c in range(width):
-        step[c] /= curvature[c]
-        bias[c] += step[c]
-    for row in range(n_rows):
+        move[c] /= curvature[c]
+    for halvings in range(_MAX_HALVINGS + 1):
         for c in range(width):
-            scores[row, c] += step[c]
+            rise[c] += ridge * move[c] * (weights[c] + weights[c] + move[c])
+            weights[c] += move[c]
+        for j in range(len(rows)):
+            row, value = rows[j], values[j]
+            label = labels[row]
+            for c in range(width):
+                old, sign = scores[row, c], signs[label, c]
+                new = old + value * move[c]
+                before, after = max(zero, one - sign * old), max(zero, one - sign * new)
+                rise[c] += costs[label, c] * (after * after - before * before)
+                scores[row, c] = new
+        settled = True
+        for c in range(width):
+            if rise[c] > _ROUNDING:
+                move[c], settled = move[c] * np.float32(0.5 if halvings else -0.5), False
+            else:
+                move[c] = zero
+        if settled:
+            break
 
 
 @kernel
