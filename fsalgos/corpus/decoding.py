@@ -19,6 +19,7 @@ from fsalgos.corpus.options import find_codec
 _DOCUMENT_EVIDENCE = 128
 _TABLE_EVIDENCE = 4096
 _CHUNK_BYTES = 1 << 19
+_HEAD_LINES, _LONGEST_HEAD = 10, 8_000_000
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
@@ -70,6 +71,10 @@ class TextStream:
     def __init__(self, stream: IO[bytes], encoding: str | None, notes: Notes, name: str) -> None:
         self._rest = _decoded_chunks(stream, encoding, notes, name)
         self.head = next(self._rest, "")
+        while len(self.head) < _LONGEST_HEAD and self.head.count("\n") < _HEAD_LINES:
+            if not (chunk := next(self._rest, "")):
+                break
+            self.head += chunk
 
     def read(self, limit: float = math.inf) -> str:
         """The whole text, or enough of it to show that it is over the limit."""

@@ -13,6 +13,8 @@ from fsalgos.corpus.splits import settle_splits
 
 _VISIBLE = re.compile(r"[^\s\0\ufeff\u200b\x1a]")
 _FIRST_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n)?")
+# A NUL after every letter is UTF-16 that lacks its byte-order mark.
+_DAMAGE = re.compile(r"\ufffd|(?:\w\0){4}")
 _UNDECODED = "Documents with damaged characters (if a text file has many, give --encoding)"
 
 
@@ -35,8 +37,8 @@ def _check_texts(drafts: Drafts, notes: Notes) -> None:
         if max(map(len, cells), default=0) > limits.MAX_DOCUMENT_SIZE:
             row = cells.index(max(cells, key=len))
             raise limits.document_too_large(f"The {name} of {drafts.place(row)}")
-        if "\ufffd" in "".join(cells):
-            undecoded.update(row for row, cell in enumerate(cells) if "\ufffd" in cell)
+        suspects = (row for row, cell in enumerate(cells) if "\ufffd" in cell or "\0" in cell)
+        undecoded.update(row for row in suspects if _DAMAGE.search(cells[row]))
     for row in sorted(undecoded):
         notes.remark(_UNDECODED, drafts.place(row))
 

@@ -123,6 +123,17 @@ def test_no_header_keeps_a_first_row_that_looks_like_one(read, save):
     assert read(path, no_header=True).pairs == [("c", "lone"), *PAIRS]
 
 
+def test_labels_are_found_after_very_long_texts(read, save):
+    pairs = [("a", "字 " * 200_000), ("b", "x " * 300_000)]
+    assert read(save("long.txt", "".join(f"{text}\t{label}\n" for label, text in pairs))).pairs == pairs
+
+
+def test_an_unknown_header_of_one_column_is_pointed_out(read, save):
+    path = save("one.csv", "remarks\nfirst text\n")
+    assert "--text-column" in read(path, labelled=False).warnings
+    assert read(path, labelled=False, text_column="remarks")["text"] == ["first text"]
+
+
 def test_plain_lines_are_no_labelled_corpus(read, save):
     with pytest.raises(InputError, match="No labels were found"):
         read(save("plain.txt", "one line, of text\nanother line, of text\n"))

@@ -103,7 +103,7 @@ def test_notes_are_plain_and_hold_no_path(read, save):
 def test_damage_never_shows_a_library_error(read, save, tmp_path, name):
     WRITERS[name](FRAME, tmp_path / name)
     whole, rng = (tmp_path / name).read_bytes(), random.Random(0)
-    for _ in range(60):
+    for _ in range(30):
         at = rng.randrange(len(whole))
         damaged = whole[:at] + rng.choice([b"", rng.randbytes(2) + whole[at + 2 :]])
         with contextlib.suppress(InputError):

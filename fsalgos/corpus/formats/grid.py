@@ -37,6 +37,11 @@ def grid_blocks(
     at = None if options.no_header else _find_header(cells, options, notes)
     if at is None:
         header, body = [], cells
+        if delimiter != "\t" and not options.no_header and _all_names(cells[0]) and not _any_recurs(cells, 0):
+            notes.warn(
+                f"The row {quoted(cells[0])} was read as a document. "
+                "If it is the header, name its text with --text-column."
+            )
         is_prose = delimiter and not options.text_column and not has_label_column(cells)
         names = [str(number + 1) for number in range(1 if is_prose else _usual_width(cells, delimiter))]
     else:
@@ -147,10 +152,12 @@ def _filled_cells(cells: list[str]) -> int:
 
 
 def _head(rows: Iterator[Row]) -> list[Row]:
-    head, size = [], 0
+    head: list[Row] = []
+    size = 0
     for row in rows:
-        head.append(row)
-        size += sum(map(len, row[1]))
+        size += sum(len(cell.strip()) for cell in row[1])
+        if size or len(head) < HEAD_ROWS:  # endless blank rows must not fill the memory
+            head.append(row)
         if size and (len(head) >= 5 * HEAD_ROWS or size > 5 * BLOCK_SIZE):
             break
     return head
