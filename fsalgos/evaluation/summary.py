@@ -1,0 +1,97 @@
+"""From trials to one row per selector, budget and classifier, with spread, stability and significance."""
+
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from fsalgos.evaluation.comparison import Comparison, Trial
+from fsalgos.evaluation.metrics import METRICS, score
+from fsalgos.evaluation.significance import ALPHA, ROUNDING, corrected_t_test, holm, permutation_test
+from fsalgos.evaluation.stability import Selections, nogueira_index
+
+Row = dict[str, Any]
+
+_AVERAGED = ("n_terms", "empty_share", "select_seconds", "evaluate_seconds")
+
+
+def score_trials(comparison: Comparison) -> list[Row]:
+    """A row of metrics for each selector, budget, classifier and fold."""
+    return [
+        {
+            "selector": trial.selector,
+            "k": None if trial.k is None else int(trial.k),
+            "classifier": trial.classifier,
+            "fold": trial.fold,
+            "repeat": comparison.folds[trial.fold].repeat,
+            **score(comparison.truth(trial.fold), trial.predicted, len(comparison.classes)),
+            **{name: getattr(trial, name) for name in _AVERAGED},
+        }
+        for trials in comparison.series().values()
+        for trial in trials
+    ]
+
+
+def summarise(comparison: Comparison, results: list[Row], selections: Selections, seed: int = 0) -> list[Row]:
+    """Average `results` over folds, and test each selector against the best at its budget and classifier.
+
+    `p_value` is Holm-adjusted within that family. It is None for the row tested against, and for all terms,
+    which has no budget. A standard deviation is None on a single split.
+    """
+    by_key: dict[tuple, list[Row]] = {}
+    for result in results:
+        by_key.setdefault(_key(result), []).append(result)
+    stability = {key: _stability(comparison, by_fold) for key, by_fold in selections.items()}
+    summary = [_average(rows) | {"stability": stability.get(key[:2])} for key, rows in by_key.items()]
+
+    families: dict[tuple[int, str], list[Row]] = {}
+    for row in summary:
+        row.update(best=False, p_value=None, significantly_worse=False)
+        if row["k"] is not None:
+            families.setdefault((row["k"], row["classifier"]), []).append(row)
+    series = comparison.series()
+    for family in families.values():
+        best = max(family, key=lambda row: row["macro_f1"])
+        rivals = [row for row in family if row is not best]
+        if len(comparison.folds) == 1:
+            raw = [_test_split(comparison, series[_key(best)], series[_key(row)], seed) for row in rivals]
+        else:
+            raw = [_test_folds(comparison, by_key[_key(best)], by_key[_key(row)]) for row in rivals]
+        best["best"] = True
+        for row, p_value in zip(rivals, holm(raw), strict=True):
+            row["best"] = best["macro_f1"] - row["macro_f1"] < ROUNDING
+            row.update(p_value=p_value, significantly_worse=p_value < ALPHA)
+    return summary
+
+
+def _key(row: Row) -> tuple:
+    return row["selector"], row["k"], row["classifier"]
+
+
+def _average(results: list[Row]) -> Row:
+    row = {name: results[0][name] for name in ("selector", "k", "classifier")}
+    for metric in METRICS:
+        values = [result[metric] for result in results]
+        row[metric] = fmean(values)
+        row[f"{metric}_std"] = float(np.std(values, ddof=1)) if len(values) > 1 else None
+    return row | {name: fmean(result[name] for result in results) for name in _AVERAGED}
+
+
+def _stability(comparison: Comparison, by_fold: dict[int, np.ndarray]) -> float | None:
+    candidates = [fold.n_candidates for fold in comparison.folds]
+    chosen = [by_fold.get(fold, np.empty(0, dtype=np.intp)) for fold in range(len(candidates))]
+    if all(len(terms) >= available for terms, available in zip(chosen, candidates, strict=True)):
+        return None  # the budget took every candidate, so nothing was chosen
+    return nogueira_index(chosen, max(candidates))
+
+
+def _test_split(comparison: Comparison, best: list[Trial], rival: list[Trial], seed: int) -> float:
+    truth = comparison.truth(0)
+    return permutation_test(truth, best[0].predicted, rival[0].predicted, len(comparison.classes), seed=seed)
+
+
+def _test_folds(comparison: Comparison, best: list[Row], rival: list[Row]) -> float:
+    differences = [ours["macro_f1"] - theirs["macro_f1"] for ours, theirs in zip(best, rival, strict=True)]
+    n_test = sum(len(fold.test) for fold in comparison.folds)
+    n_train = sum(fold.n_train for fold in comparison.folds)
+    return corrected_t_test(np.array(differences), n_test / n_train)

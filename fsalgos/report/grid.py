@@ -1,0 +1,99 @@
+"""The summary arranged as selectors by budgets, and the wording that every table shares."""
+
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+Row = dict[str, Any]
+
+WORSE_MARK = "†"
+NO_RESULTS = "No selector finished, so there are no results."
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One classifier's results. `baselines` are the rows that keep all terms, and so have no budget."""
+
+    classifier: str
+    selectors: list[str]
+    budgets: list[int]
+    cells: dict[tuple[str, int], Row]
+    baselines: list[Row]
+
+    def curve(self, selector: str) -> list[Row]:
+        """A selector's rows by rising budget."""
+        return [self.cells[selector, k] for k in self.budgets if (selector, k) in self.cells]
+
+    def ranked(self) -> list[str]:
+        """The selectors by falling macro-F1, averaged over budgets."""
+        return sorted(self.selectors, key=lambda name: -fmean(row["macro_f1"] for row in self.curve(name)))
+
+    def budget_groups(self, most: int) -> list[list[int]]:
+        """The budgets in even runs of at most `most`, for tables of limited width."""
+        if not self.budgets:
+            return [[]]
+        n_groups = -(-len(self.budgets) // most)
+        size = -(-len(self.budgets) // n_groups)
+        return [self.budgets[start : start + size] for start in range(0, len(self.budgets), size)]
+
+
+def grids(report: dict[str, Any]) -> list[Grid]:
+    """A grid per classifier, with classifiers and selectors in the order of the run."""
+    by_classifier: dict[str, list[Row]] = {}
+    for row in report["summary"]:
+        by_classifier.setdefault(row["classifier"], []).append(row)
+    arranged = []
+    for classifier, rows in by_classifier.items():
+        cells = {(row["selector"], row["k"]): row for row in rows if row["k"] is not None}
+        selectors = list(dict.fromkeys(selector for selector, _ in cells))
+        baselines = [row for row in rows if row["k"] is None]
+        arranged.append(Grid(classifier, selectors, sorted({k for _, k in cells}), cells, baselines))
+    return arranged
+
+
+def points(share: float) -> str:
+    return f"{100 * share:.1f}"
+
+
+def describe_folds(design: dict[str, Any]) -> str:
+    """Such as "5-fold cross-validation, repeated 3 times"."""
+    if design["folds"] == 1:
+        return f"one split with {design['test_documents']:,} test documents"
+    repeats = design["repeats"]
+    folds = f"{design['folds'] // repeats}-fold cross-validation"
+    return folds if repeats == 1 else f"{folds}, repeated {repeats} times"
+
+
+def describe_scores(design: dict[str, Any]) -> str:
+    """What a table's numbers are."""
+    if design["folds"] == 1:
+        return f"on {describe_folds(design)}"
+    return f"mean and standard deviation over {describe_folds(design)}"
+
+
+def describe_test(design: dict[str, Any]) -> str:
+    """What the significance mark means."""
+    if design["folds"] == 1:
+        test = f"paired permutation test with {design['permutations']:,} permutations"
+    else:
+        test = "corrected resampled t-test of Nadeau and Bengio"
+    return f"significantly below the best at its budget ({test}, Holm's correction, p < {design['alpha']})"
+
+
+def describe_shortfalls(grid: Grid) -> list[str]:
+    """A sentence for each budget that some selector did not fill."""
+    sentences = []
+    for k in grid.budgets:
+        used = {name: round(row["n_terms"]) for (name, budget), row in grid.cells.items() if budget == k}
+        short = {name: count for name, count in used.items() if count < k}
+        if len(short) == len(used) > 1 and len(set(short.values())) == 1:
+            short = {"every selector": max(short.values())}
+        if short:
+            counts = ", ".join(f"{name} {count:,}" for name, count in short.items())
+            sentences.append(f"Terms in use at k = {k:,}: {counts}.")
+    return sentences
+
+
+def spell_out(character: str) -> str:
+    """A stand-in for a character that a font lacks."""
+    return f"[U+{ord(character):04X}]"
