@@ -8,6 +8,7 @@ from fsalgos.errors import InputError
 from fsalgos.evaluation.folds import Fold, Labelled
 
 MIN_CLASS_SIZE = 4
+_NEARLY = 0.9
 _MIN_TRAINING = 2  # with fewer, no term of the class alone could be a candidate
 
 
@@ -44,15 +45,15 @@ def draw_classes(
 def hold_out(
     pools: list[np.ndarray], test_share: float, repeats: int, seed: int, limits: Sequence[int] | None = None
 ) -> list[Fold]:
-    """A split per seed that tests the same share of each class, and trains on the rest up to its limit."""
+    """A split per seed that tests the same share of each class, and trains on the rest up to `limits`."""
     folds = []
     for repeat, random in generators(seed, repeats):
         train, test = [], []
-        for pool, limit in zip(pools, limits or map(len, pools), strict=True):
+        for pool in pools:
             shuffled, n_test = random.permutation(pool), _test_size(pool, test_share)
             test.append(shuffled[:n_test])
-            train.append(shuffled[n_test:][:limit])
-        folds.append(join_fold(train, test, repeat))
+            train.append(shuffled[n_test:])
+        folds.append(join_fold(_thinned(train, limits, random) if limits else train, test, repeat))
     return folds
 
 
@@ -67,6 +68,19 @@ def falling_sizes(
 
 def join_fold(train: list[np.ndarray], test: list[np.ndarray], repeat: int) -> Fold:
     return Fold(np.sort(np.concatenate(train)), np.sort(np.concatenate(test)), repeat)
+
+
+def _thinned(parts: list[np.ndarray], limits: Sequence[int], random: np.random.Generator) -> list[np.ndarray]:
+    """Each falling limit goes to any class that can nearly fill it.
+
+    Which classes end up small moves the scores more than the split does, so the seeds must vary it.
+    """
+    waiting, thinned = list(parts), []
+    for limit in limits:
+        enough = _NEARLY * min(limit, max(map(len, waiting)))
+        able = [number for number, part in enumerate(waiting) if len(part) >= enough]
+        thinned.append(waiting.pop(random.choice(able))[:limit])
+    return thinned
 
 
 def _test_size(pool: np.ndarray, share: float) -> int:

@@ -27,7 +27,7 @@ def _leads(name: str, statement: str, metric: str, selector: str, rival: str) ->
 PAPER = Paper(
     title="Information gain per class (Ren, Yang, Yin and Ma 2012)",
     protocol="unequal classes, with kNN and Okapi weights; its corpus and figures are lost.",
-    choices="The 7:3 split, an imbalance of at least 10:1 in training, the budgets and the number of "
+    choices="The 7:3 split, an imbalance of about 10:1 or more in training, the budgets and the number of "
     "neighbours are ours.",
     n_classes=None,
     n_train=None,

@@ -90,6 +90,12 @@ def test_local_chi_reaches_the_published_sizes_and_thins_only_training():
     assert class_sizes(documents, fold.test) == [1427] * 9
 
 
+def test_the_seeds_vary_which_class_is_thinned_most():
+    documents = corpus(range(200, 209))
+    folds = draw("local-chi", documents, repeats=5)
+    assert len({np.bincount(documents.labels[fold.train]).argmin() for fold in folds}) > 1
+
+
 def test_tfsidfp_splits_the_eight_largest_classes_seven_to_three():
     documents = corpus(range(10, 110, 10))
     fold = draw("tfsidfp", documents)[0]
