@@ -66,7 +66,7 @@ def _check_workers(client: Any) -> None:
                 f"cannot read and write {home()}. Put FSALGOS_HOME on shared storage, at one path everywhere"
             )
         elif api_url and not reaches_prefect:
-            problem = f"cannot reach Prefect at {api_url}. Set PREFECT_API_URL to a server that the workers can reach"
+            problem = f"cannot reach Prefect at {api_url}. Set PREFECT_API_URL to a server that it can reach"
         else:
             continue
         raise ServerError(f"The Dask worker {worker} {problem}.")

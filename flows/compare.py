@@ -93,9 +93,10 @@ def _folds(pipeline: Pipeline, options: CompareOptions) -> list[FoldRef]:
 def _publish(pipeline: Pipeline, folder: Path, content: dict[str, Any], n_folds: int) -> Path:
     """The cached report knows no names or paths, so the page that shows them is made here."""
     facts, out = pipeline.facts, result_folder(pipeline)
+    sizes = facts["classes"].values()
     corpus = {
         "Documents": f"{facts['documents']:,}",
-        "Classes": f"{len(facts['classes']):,}, of {min(facts['classes'].values()):,} to {max(facts['classes'].values()):,} documents",
+        "Classes": f"{len(sizes):,}, of {min(sizes):,} to {max(sizes):,} documents",
         "Characters": f"{facts['characters']:,}",
         "Distinct terms": f"{pipeline.matrix().vocabulary.facts['terms']:,}",
         "Repeated texts": f"{facts['duplicates']:,}",

@@ -92,7 +92,7 @@ class Pipeline:
         max_df: float = 1.0,
         details: bool = False,
     ) -> Sweep:
-        """Every selector, budget and classifier on every fold. A selector that fails is noted and left out."""
+        """Every selector, budget and classifier on every fold. One that fails is noted and left out."""
         sweep = Sweep(folds, list(classifiers))
         classifying = [self.classifying(method, weighting) for method in classifiers.values()]
         jobs = self._surviving(

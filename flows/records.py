@@ -8,6 +8,8 @@ from uuid import UUID
 
 from prefect import get_client
 from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
+from prefect.events.worker import EventsWorker
+from prefect.logging.handlers import APILogWorker
 from prefect.states import Crashed
 
 from tasks.home import home
@@ -15,7 +17,7 @@ from tasks.leases import Lease, forget, survey
 from tasks.servers import ServerError
 from tasks.tracking import Tracker
 
-_UNFINISHED = {"type": {"any_": ["SCHEDULED", "PENDING", "RUNNING"]}}
+_UNFINISHED: Any = {"type": {"any_": ["SCHEDULED", "PENDING", "RUNNING"]}}
 _FINISHED = {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED", "CANCELLED"]}}
 _RECORDING_SECONDS = 20
 
@@ -24,7 +26,7 @@ finished_tasks: dict[UUID, int] = {}
 
 
 def attend(run_name: str, experiment: str, flow_run_id: UUID | None = None) -> Lease:
-    """Says that this run is alive: `cache prune` spares its artifacts, and if it dies, the next run tidies up."""
+    """While held, `cache prune` spares this run's artifacts. If the run dies, the next one tidies up."""
     note = {"name": run_name, "experiment": experiment, "id": flow_run_id and str(flow_run_id)}
     return Lease(home() / "runs", note)
 
@@ -39,22 +41,22 @@ def close_killed_runs() -> None:
 
 
 def _crash(flow_runs: dict[str, Any]) -> None:
-    state = {"message": "The process was stopped before the run ended."}
+    why = "The process was stopped before the run ended."
     with get_client(sync_client=True) as client:
         while task_runs := client.read_task_runs(
             flow_run_filter=FlowRunFilter(**flow_runs), task_run_filter=TaskRunFilter(state=_UNFINISHED)
         ):
             for task_run in task_runs:
-                client.set_task_run_state(task_run.id, Crashed(**state), force=True)
+                client.set_task_run_state(task_run.id, Crashed(message=why), force=True)
         for flow_run in client.read_flow_runs(flow_run_filter=FlowRunFilter(**flow_runs, state=_UNFINISHED)):
-            client.set_flow_run_state(flow_run.id, Crashed(**state), force=True)
+            client.set_flow_run_state(flow_run.id, Crashed(message=why), force=True)
 
 
 def wait_for_task_records() -> None:
     """Task runs reach the server as events, which it would drop if it stopped now."""
-    from prefect.logging.handlers import APILogHandler
-
-    APILogHandler.flush()
+    # Both senders are also tied to this server's port, and the next run may have another.
+    EventsWorker.drain_all(_RECORDING_SECONDS, at_exit=False)
+    APILogWorker.drain_all(_RECORDING_SECONDS, at_exit=False)
     deadline = time.monotonic() + _RECORDING_SECONDS
     with get_client(sync_client=True) as client:
         while finished_tasks:

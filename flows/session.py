@@ -67,7 +67,7 @@ def open_session(options: RunOptions) -> Iterator[Session]:
         records.close_killed_runs()
         stack.callback(release_loaded)
         bars = stack.enter_context(StageBars())
-        runner = dask_runner(options.dask) if options.dask else ThreadPoolTaskRunner(max_workers=workers)
+        runner: Any = dask_runner(options.dask) if options.dask else ThreadPoolTaskRunner(max_workers=workers)
         session = Session(stack.enter_context(runner), bars, workers)
         try:
             yield session

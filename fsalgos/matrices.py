@@ -37,7 +37,7 @@ def class_sums(
 
 
 def kernel_arrays(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Row starts, columns and float32 values. Unsigned, which spares a kernel the check for negative indices."""
+    """Row starts, columns and float32 values. Unsigned, so kernels need not check for negative indices."""
     columns = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
     return matrix.indptr.astype(np.uint64), columns, matrix.data.astype(np.float32, copy=False)
 

@@ -17,9 +17,8 @@ _IMPORT = re.compile(r"^\s*(?:from|import) ([\w.]+)(?: import (\([^)]*|.*))?", r
 
 # The libraries that shape results, by import name.
 _DISTRIBUTIONS = {
-    name: name
-    for name in "numpy scipy numba pyarrow jieba rjieba regex opencc selectolax webencodings matplotlib".split()  # noqa: SIM905
-} | {
+    **{name: name for name in ("numpy", "scipy", "numba", "pyarrow", "matplotlib")},
+    **{name: name for name in ("jieba", "rjieba", "regex", "opencc", "selectolax", "webencodings")},
     "sklearn": "scikit-learn",
     "Stemmer": "pystemmer",
     "chardetng_py": "chardetng-py",

@@ -23,7 +23,7 @@ def main(flow: str, **given: Any) -> int:
 
 
 def quieten_prefect() -> None:
-    """Its log still reaches its UI. Without a server of the user's, it keeps out of their Prefect home too."""
+    """Its log still reaches its UI. With our own server, it keeps out of the user's Prefect home too."""
     from flows.servers.prefect_server import users_api_url
     from tasks.home import home
 

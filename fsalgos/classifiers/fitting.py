@@ -1,4 +1,4 @@
-"""From counts of the selected terms to a fitted classifier: the same steps for a trial and a shipped model."""
+"""From counts of the selected terms to a fitted classifier: the same for a trial and a model."""
 
 from typing import Any
 

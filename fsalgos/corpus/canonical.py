@@ -85,7 +85,7 @@ class CanonicalCorpus:
         return digest.hexdigest()
 
     def shards(self) -> Iterator[tuple[str, pa.Table]]:
-        """Each shard's digest and texts. Cut by hash, so that editing a document leaves other shards alone."""
+        """Each shard's digest and texts. Cut by hash, so that an edit leaves other shards alone."""
         needed = max(self.characters / _CHARACTERS_PER_SHARD, len(self._order) / _DOCUMENTS_PER_SHARD, 1)
         bits = int(np.ceil(np.log2(needed)))
         shard_of = self._hashes[:, 0] >> np.uint64(1) >> np.uint64(63 - bits)

@@ -16,7 +16,7 @@ from fsalgos.corpus.notes import Notes
 from fsalgos.corpus.options import find_codec
 
 # The detector reads 3 MB of Chinese a second, so it is shown only this many non-ASCII bytes.
-_DOCUMENT_EVIDENCE = 128
+_DOCUMENT_EVIDENCE = 1024
 _TABLE_EVIDENCE = 4096
 _CHUNK_BYTES = 1 << 19
 _HEAD_LINES, _LONGEST_HEAD = 10, 8_000_000

@@ -34,7 +34,9 @@ def corpus_facts(corpus: CanonicalCorpus) -> dict[str, Any]:
 def describe_facts(facts: dict[str, Any]) -> list[str]:
     lines = []
     if facts["duplicates"]:
-        lines.append(f"{facts['duplicates']:,} documents repeat another's text; folds keep repeats together.")
+        lines.append(
+            f"{facts['duplicates']:,} documents repeat another's text; repeats never straddle a fold."
+        )
     if facts["conflicting"]:
         lines.append(f"{facts['conflicting']:,} texts occur under more than one label.")
     if facts["test_in_training"]:

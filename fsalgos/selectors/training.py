@@ -47,7 +47,7 @@ class Candidates:
         if len(self.columns) == 0:
             raise InputError(
                 "No term is in enough training documents to be chosen. "
-                "Lower --min-df, raise --max-df, or try another --segmenter."
+                "Try another --segmenter or, where the command has them, a lower --min-df or higher --max-df."
             )
         return self
 

@@ -1,4 +1,4 @@
-"""How texts become terms. Word lists are held by content, so settings can key a cache or travel in a model."""
+"""How texts become terms. Word lists are held by content, to key a cache or travel in a model."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -1,0 +1,1 @@
+"""Whole-process measurements, each beside a peer in the same run."""

@@ -1,0 +1,1 @@
+"""What people would write without fsalgos. These scripts import none of it."""

@@ -1,0 +1,173 @@
+"""Runs the real command against real servers. Most tests share one home, whose Prefect server stays up."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import pandas as pd
+import psutil
+import pytest
+
+from flows.servers.prefect_server import LocalPrefect
+from flows.servers.service import find_service
+from fsalgos.corpus.sample import sample_path
+
+
+class Machine:
+    """A user's machine, with a home and a working directory of its own."""
+
+    def __init__(self, home, folder):
+        self.home, self.folder = home, folder
+        clean = {
+            name: value for name, value in os.environ.items() if not name.startswith(("PREFECT_", "MLFLOW_"))
+        }
+        self.env = clean | {
+            "FSALGOS_HOME": str(home),
+            "PREFECT_HOME": str(folder / "prefect-home"),
+            "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+            "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
+            "MLFLOW_DISABLE_TELEMETRY": "true",
+            "MLFLOW_MODEL_CATALOG_URI": "",
+        }
+        self.started = []
+
+    def start(self, *arguments, program="fsalgos", env=None, **options):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = [Path(sys.executable).parent / program, *map(str, arguments)]
+        options = pipes | {"cwd": self.folder, "encoding": "utf-8", "env": self.env | (env or {})} | options
+        self.started.append(subprocess.Popen(command, **options))
+        return self.started[-1]
+
+    def run(self, *arguments, status=0, stdin=None, **options):
+        process = self.start(*arguments, **options)
+        stdout, stderr = process.communicate(stdin, timeout=400)
+        assert process.returncode == status, stderr
+        return subprocess.CompletedProcess(process.args, status, stdout, stderr)
+
+    def compare(self, *arguments, out="out", **options):
+        """A small comparison. Returns how many artifacts each stage computed."""
+        small = ["--selectors", "chi,local-chi", "--k", "20,60", "--classifiers", "nb", "--folds", "2"]
+        self.last = self.run("compare", *small, *arguments, "--out", out, **options)
+        return {stage: tally["computed"] for stage, tally in self.index(out)["stages"].items()}
+
+    def index(self, out="out"):
+        return json.loads((self.folder / out / "run.json").read_bytes())
+
+    def results(self, out="out"):
+        results = pd.read_parquet(self.folder / out / "results.parquet")
+        return results.drop(columns=["select_seconds", "evaluate_seconds"])
+
+    def mlflow(self):
+        from mlflow import MlflowClient
+
+        return MlflowClient(f"sqlite:///{self.home}/mlflow.db")
+
+    def tracked(self, out="out"):
+        client = self.mlflow()
+        experiment = client.get_experiment_by_name("fsalgos").experiment_id
+        runs = client.search_runs([experiment], f"tags.fsalgos_run = '{self.index(out)['name']}'")
+        return {run.info.run_name: run for run in runs}
+
+    def prefect_settings(self):
+        port = find_service(self.home / "services" / "prefect-server")[1]
+        password = (self.home / "prefect" / "password").read_text()
+        return {"PREFECT_API_URL": f"http://127.0.0.1:{port}/api", "PREFECT_API_AUTH_STRING": password}
+
+    def prefect(self, route, **query):
+        url, password = self.prefect_settings().values()
+        return (
+            httpx.post(f"{url}/{route}", json=query, auth=tuple(password.split(":")))
+            .raise_for_status()
+            .json()
+        )
+
+    def processes(self):
+        """Everything alive that descends from a command run on this home."""
+        found = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if process.environ().get("FSALGOS_HOME") == str(self.home) and process.status() != "zombie":
+                    found.append(process)
+        return found
+
+    @staticmethod
+    def wait_for(condition, seconds=120):
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            with suppress(httpx.TransportError):
+                if value := condition():
+                    return value
+            time.sleep(0.05)
+        pytest.fail("The awaited condition never came true.")
+
+    @staticmethod
+    def free_port():
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            return probe.getsockname()[1]
+
+    def stop(self):
+        for process in self.started:
+            with suppress(psutil.Error):
+                if process.poll() is None:
+                    for each in [*psutil.Process(process.pid).children(recursive=True), process]:
+                        each.kill()
+            process.wait()
+
+
+@pytest.fixture(scope="session")
+def shared_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FSALGOS_HOME", str(home))
+        server = LocalPrefect()
+    with server:
+        server.wait_until_listening()
+        yield home
+
+
+@pytest.fixture
+def machine(shared_home, tmp_path):
+    made = Machine(shared_home, tmp_path)
+    yield made
+    made.stop()
+
+
+@pytest.fixture
+def fresh_machine(tmp_path):
+    made = Machine(tmp_path / "fresh home 新", tmp_path)
+    yield made
+    made.stop()
+
+
+@pytest.fixture
+def news(tmp_path):
+    """The sample as `news.csv`, with one text of its own so that no other test's artifacts match."""
+    frame = pd.read_csv(sample_path()).rename_axis("id").reset_index()
+    frame.loc[0, "text"] += tmp_path.name
+    frame.to_csv(tmp_path / "news.csv", index=False)
+    return frame
+
+
+@pytest.fixture
+def edited_code(tmp_path):
+    """Returns the environment for a copy of the product with one piece of text replaced."""
+    import shutil
+
+    def edit(file, old, new):
+        for package in ("fsalgos", "tasks", "flows"):
+            shutil.copytree(
+                Path(__file__).parents[2] / package, tmp_path / "code" / package, dirs_exist_ok=True
+            )
+        path = tmp_path / "code" / file
+        source = path.read_text(encoding="utf-8")
+        assert old in source
+        path.write_text(source.replace(old, new), encoding="utf-8")
+        return {"PYTHONPATH": str(tmp_path / "code")}
+
+    return edit
