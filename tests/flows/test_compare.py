@@ -1,5 +1,6 @@
 import re
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -164,3 +165,13 @@ def test_reproduce(machine, news):
     done = machine.run("reproduce", "position", "news.csv", "--repeats", "2", "--out", "out")
     assert "86.7" in done.stdout and machine.tracked()
     assert len(pd.read_csv(machine.folder / "out" / "claims.csv")) > 0
+
+
+def test_the_python_examples_in_the_docs_run(machine):
+    root = Path(__file__).parents[2]
+    shutil.copytree(root / "data", machine.folder / "data")
+    blocks = re.findall(
+        r"```python\n(.*?)```", (root / "docs" / "python.md").read_text(encoding="utf-8"), re.S
+    )
+    printed = machine.run("-c", "\n".join(blocks), program="python", env={"PYTHONIOENCODING": "utf-8"}).stdout
+    assert printed.splitlines()[-1].startswith("['体育']")
