@@ -42,7 +42,9 @@ def summarise(comparison: Comparison, results: list[Row], selections: Selections
     for result in results:
         by_key.setdefault(_key(result), []).append(result)
     stability = {key: _stability(comparison, by_fold) for key, by_fold in selections.items()}
-    summary = [_average(rows) | {"stability": stability.get(key[:2])} for key, rows in by_key.items()]
+    summary: list[Row] = [
+        _average(rows) | {"stability": stability.get(key[:2])} for key, rows in by_key.items()
+    ]
 
     families: dict[tuple[int, str], list[Row]] = {}
     for row in summary:

@@ -111,7 +111,7 @@ def _draw_panel(axes: Axes, grid: Grid, styles: dict[str, dict[str, Any]]) -> No
     axes.set_xticks(np.log2(ticks), [str(k) for k in ticks])
     if len(grid.budgets) == 1:
         axes.set_xlim(math.log2(ticks[0]) - 0.5, math.log2(ticks[0]) + 0.5)
-    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
     axes.grid(axis="y", color="#e4e4e4", linewidth=0.5)
     axes.set_axisbelow(True)
     axes.set_xlabel("Terms k (log scale)" if len(grid.budgets) > 1 else "Terms k")

@@ -81,17 +81,13 @@ def describe_test(design: dict[str, Any]) -> str:
 
 
 def describe_shortfalls(grid: Grid) -> list[str]:
-    """A sentence for each budget that some selector did not fill."""
-    sentences = []
-    for k in grid.budgets:
-        used = {name: round(row["n_terms"]) for (name, budget), row in grid.cells.items() if budget == k}
-        short = {name: count for name, count in used.items() if count < k}
-        if len(short) == len(used) > 1 and len(set(short.values())) == 1:
-            short = {"every selector": max(short.values())}
-        if short:
-            counts = ", ".join(f"{name} {count:,}" for name, count in short.items())
-            sentences.append(f"Terms in use at k = {k:,}: {counts}.")
-    return sentences
+    """Sentences that name the selectors which did not fill their budgets."""
+    selectors_by_use: dict[str, list[str]] = {}
+    for selector in grid.selectors:
+        used = [(round(row["n_terms"]), row["k"]) for row in grid.curve(selector)]
+        if short := ", ".join(f"{count:,} of {k:,}" for count, k in used if count < k):
+            selectors_by_use.setdefault(short, []).append(selector)
+    return [f"Terms used by {', '.join(names)}: {short}." for short, names in selectors_by_use.items()]
 
 
 def spell_out(character: str) -> str:

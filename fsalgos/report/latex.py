@@ -75,7 +75,7 @@ def _table(grid: Grid, budgets: list[int], design: dict[str, Any]) -> str:
             r"\centering",
             rf"\caption{{{_caption(grid, design)}}}",
             r"\label{}",
-            r"\smallskip\footnotesize\setlength{\tabcolsep}{2.5pt}",
+            r"\smallskip\footnotesize\setlength{\tabcolsep}{2.5pt}\renewcommand{\arraystretch}{1.35}",
             rf"\begin{{tabular}}{{@{{}}l{'r' * width}@{{}}}}",
             r"\toprule",
             *head,

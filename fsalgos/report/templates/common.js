@@ -95,7 +95,7 @@ const clipped = (text) => element("span", { className: "clipped", title: text },
 /** Headings of narrow columns, slanted unless all are short. */
 function narrowHeads(names) {
   const width = (name) => sum([...name].map((character) => (character > "\u2e7f" ? 2 : 1)));
-  const level = names.every((name) => width(name) <= (names.length <= 8 ? 12 : 5));
+  const level = names.every((name) => width(name) <= (names.length <= 8 ? 12 : names.length <= 12 ? 9 : 4));
   const height = 1.5 + 0.37 * Math.min(24, Math.max(...names.map(width)));
   return names.map((name) => {
     const head = columnHead(clipped(level ? name : shortened(name, width(name))), level ? "level" : "slanted");

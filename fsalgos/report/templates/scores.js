@@ -80,7 +80,7 @@ function recommendationTraces() {
 }
 
 function chartLayout() {
-  const axis = { gridcolor: "#eceff3", zeroline: false, fixedrange: true, automargin: true };
+  const axis = { gridcolor: "#eceff3", zeroline: false, automargin: true };
   const names = rankedSelectors();
   const xaxis =
     budgets.length > 1
@@ -92,6 +92,7 @@ function chartLayout() {
     margin: { l: 50, r: 12, t: 24, b: 44 },
     showlegend: false,
     hovermode: "closest",
+    dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom", // a finger must still scroll the page
     xaxis: { ...axis, ...xaxis },
     yaxis: { ...axis, title: { text: `${METRICS.get(state.metric)}, %` } },
     shapes: everything.map((row) => ({
@@ -102,11 +103,15 @@ function chartLayout() {
       y0: percent(row),
       y1: percent(row),
       line: { color: INK, width: 1.2, dash: "dash" },
-      label: {
-        text: `all ${counted(row.n_terms, "term")}: ${points(row[state.metric])}`,
-        textposition: "start",
-        yanchor: "bottom",
-      },
+    })),
+    annotations: everything.map((row) => ({
+      text: `all ${counted(row.n_terms, "term")}: ${points(row[state.metric])}`,
+      xref: "paper",
+      x: 0,
+      y: percent(row),
+      xanchor: "left",
+      yanchor: "bottom",
+      showarrow: false,
     })),
   };
 }
@@ -118,7 +123,7 @@ function drawChart() {
   const traces = [...bands, ...grey.map(lineTrace), ...coloured.map(lineTrace), ...recommendationTraces()];
   const chart = document.getElementById("chart");
   const firstDrawing = !chart.data;
-  Plotly.react(chart, traces, chartLayout(), { responsive: true, displayModeBar: false });
+  Plotly.react(chart, traces, chartLayout(), { responsive: true, displayModeBar: false, showTips: false });
   if (firstDrawing) {
     chart.on("plotly_click", ({ points: [point] }) => inspect(curveOf(point.data.meta.selector)[point.pointIndex]));
   }
