@@ -113,7 +113,8 @@ def _fail(message: object, status: int) -> int:
 def main() -> NoReturn:
     gc.set_threshold(200_000, 50, 100)  # imports make a million objects, which are there to stay
     os.environ["PYTHONSAFEPATH"] = "1"  # a user's own tasks.py or flows.py must not shadow ours in children
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:

@@ -13,7 +13,8 @@ from flows.define import pipeline_flow
 from flows.options import CompareOptions
 from flows.outcome import Outcome
 from flows.pipeline import Pipeline
-from flows.results import finishing, publishing, result_folder, say_where_tracked
+from flows.results import finishing, publishing, require_results, result_folder, say_where_tracked
+from fsalgos.corpus.facts import describe_split
 from fsalgos.errors import InputError
 from fsalgos.evaluation.folds import given_split, stratified_folds
 from fsalgos.report.page import render_page
@@ -51,25 +52,20 @@ def compare(pipeline: Pipeline, options: CompareOptions) -> Outcome:
         min_df=options.min_df,
         max_df=options.max_df,
     )
-    problems = [f"The selector {name} failed: {error}" for name, error in sweep.failures.items()]
-    outcome = Outcome(None, None, session.stages, problems)
-    content: dict[str, Any] = {"summary": [], "failures": sweep.failures}
-    folder = Path()
-    if sweep.terms:
-        last = session.futures[-1:] if not problems else []
-        folder = session.result(
-            session.submit(report, "", sweep, options.tolerance, options.seed, after=last)
-        ).path
-        content = outcome.content = json.loads((folder / _REPORT_DATA).read_bytes())
-        outcome.out = _publish(pipeline, folder, content, len(folds))
+    problems = require_results(pipeline, "compare", sweep)
+    future = session.submit(
+        report, "", sweep, options.tolerance, options.seed, after=session.completed("evaluate")
+    )
+    folder = session.result(future).path
+    content = json.loads((folder / _REPORT_DATA).read_bytes())
+    out = _publish(pipeline, folder, content, len(folds))
+    outcome = Outcome(out, content, session.stages, problems)
     with finishing(outcome), tempfile.TemporaryDirectory() as scratch:
         params = pipeline.params() | {"folds": len(folds) // options.repeats}
         runs = comparison_runs(content, folder, selectors, params, Path(scratch))
-        if outcome.out:
-            runs[-1].files += [outcome.out / name for name in ("report.html", "summary.csv", "config.yaml")]
+        runs[-1].files += [out / name for name in ("report.html", "summary.csv", "config.yaml")]
         say_where_tracked(pipeline, pipeline.track("compare", runs)[0])
-        if outcome.out:
-            _show_in_prefect(content)
+        _show_in_prefect(content)
     return outcome
 
 
@@ -78,6 +74,7 @@ def _folds(pipeline: Pipeline, options: CompareOptions) -> list[FoldRef]:
     if not options.folds and 0 < facts["test_documents"] < facts["documents"]:
         if options.repeats > 1:
             raise InputError("This corpus has its own split, which cannot be repeated. Add --folds.")
+        pipeline.session.remark(describe_split(facts))
         return pipeline.split(given_split)
     n_folds = options.folds or _DEFAULT_FOLDS
     if small := [label for label, size in facts["classes"].items() if size < n_folds]:

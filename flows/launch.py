@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,6 +22,7 @@ FLOWS: dict[str, type[RunOptions]] = {
     "train": TrainOptions,
     "reproduce": ReproduceOptions,
 }
+_LIKELY_NEEDED = ("fsalgos.classifiers.svm_kernel", "fsalgos.report.folder")
 
 
 def run(flow: str, corpus: Any = None, *, config: str | None = None, **given: Any) -> Outcome:
@@ -49,19 +50,20 @@ def run(flow: str, corpus: Any = None, *, config: str | None = None, **given: An
 
         wired = load_flow(flow).with_options(flow_run_name=name)
         Tracker(options.experiment)
+        for module in _LIKELY_NEEDED:
+            if local and not local.listening:
+                import_module(module)
         with connected(local):
             lease = records.attend(name, options.experiment)
             try:
                 outcome = wired(**options.values())
-            except BaseException:
+                lease.end()
+            except BaseException as error:
                 lease.abandon()
+                records.raise_if_prefect_failed(error)
+                records.tidy_up(local is not None)
                 raise
-            finally:
-                with suppress(Exception):  # tidying must not hide what went wrong, or lose what went right
-                    if local:
-                        records.wait_for_task_records()
-                    records.close_killed_runs()
-            lease.end()
+            records.tidy_up(local is not None)
             return outcome
 
 

@@ -1,16 +1,22 @@
 """What a flow gives back."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 
-@dataclass
 class Outcome:
-    out: Path | None  # the result folder, model folder or terms file
-    content: Any = None  # what the command prints: a report, a table of terms, a paper's claims
-    stages: dict[str, dict[str, int]] = field(default_factory=dict)
-    problems: list[str] = field(default_factory=list)
+    """Not a dataclass, which Prefect would search for futures value by value."""
+
+    def __init__(
+        self,
+        out: Path | None,
+        content: Any = None,
+        stages: dict[str, dict[str, int]] | None = None,
+        problems: list[str] | None = None,
+    ) -> None:
+        self.out = out  # the result folder, model folder or terms file
+        self.content = content  # what the command prints: a report, a table of terms, a paper's claims
+        self.stages, self.problems = stages or {}, problems or []
 
 
 class IncompleteRun(Exception):

@@ -178,8 +178,12 @@ class Pipeline:
             except (InputError, OSError):
                 raise  # not this selector's fault
             except Exception as error:
-                sweep.failures[name] = f"{type(error).__name__}: {error}"
+                sweep.failures[name] = describe_error(error)
         return results
+
+
+def describe_error(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"
 
 
 def view_notes(job: Selecting) -> list[str]:

@@ -6,10 +6,12 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
+import httpx
 from prefect import get_client
 from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
 from prefect.events.worker import EventsWorker
 from prefect.logging.handlers import APILogWorker
+from prefect.settings import get_current_settings
 from prefect.states import Crashed
 
 from tasks.home import home
@@ -21,7 +23,7 @@ _UNFINISHED: Any = {"type": {"any_": ["SCHEDULED", "PENDING", "RUNNING"]}}
 _FINISHED = {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED", "CANCELLED"]}}
 _RECORDING_SECONDS = 20
 
-# How many tasks each flow run of this process has finished, for `wait_for_task_records`.
+# How many tasks each flow run of this process has finished, for `tidy_up`.
 finished_tasks: dict[UUID, int] = {}
 
 
@@ -52,7 +54,25 @@ def _crash(flow_runs: dict[str, Any]) -> None:
             client.set_flow_run_state(flow_run.id, Crashed(message=why), force=True)
 
 
-def wait_for_task_records() -> None:
+def raise_if_prefect_failed(error: BaseException) -> None:
+    cause = error.__cause__ if isinstance(error.__cause__, httpx.HTTPError) else error
+    if not isinstance(cause, httpx.HTTPError):
+        return
+    reason = str(cause).partition("\n")[0] or type(cause).__name__
+    raise ServerError(
+        f"Prefect at {get_current_settings().api.url} failed: {reason}. "
+        "Finished steps are cached, and any results are written."
+    ) from None
+
+
+def tidy_up(server_may_stop: bool) -> None:
+    with suppress(Exception):  # this must not hide what went wrong, or lose what went right
+        if server_may_stop:
+            _wait_for_task_records()
+        close_killed_runs()
+
+
+def _wait_for_task_records() -> None:
     """Task runs reach the server as events, which it would drop if it stopped now."""
     # Both senders are also tied to this server's port, and the next run may have another.
     EventsWorker.drain_all(_RECORDING_SECONDS, at_exit=False)

@@ -14,7 +14,7 @@ from flows.define import pipeline_flow
 from flows.options import ReproduceOptions
 from flows.outcome import Outcome
 from flows.pipeline import Pipeline
-from flows.results import finishing, publishing, result_folder, say_where_tracked
+from flows.results import finishing, publishing, require_results, result_folder, say_where_tracked
 from fsalgos.papers.registry import REPRODUCTION_FILES, load_paper
 from fsalgos.papers.wording import findings_markdown, findings_text, tally
 from tasks.reproduce import FINDINGS, claims_run, verdicts
@@ -38,29 +38,23 @@ def reproduce(pipeline: Pipeline, options: ReproduceOptions) -> Outcome:
         weighting=paper.weighting,
         min_df=paper.min_df,
     )
-    problems = [f"The selector {name} failed: {error}" for name, error in sweep.failures.items()]
-    outcome = Outcome(None, None, session.stages, problems)
-    findings: dict[str, Any] = {"summary": [], "failures": sweep.failures}
-    folder = Path()
-    if sweep.terms:
-        last = session.futures[-1:] if not problems else []
-        judged = session.submit(
-            verdicts, "claims", options.paper, sweep, pipeline.matrix(), census, after=last
-        )
-        folder = session.result(judged).path
-        findings = json.loads((folder / FINDINGS).read_bytes())
-        outcome.content = findings_text(findings, pipeline.title)
-        outcome.out = _publish(pipeline, folder, findings)
+    problems = require_results(pipeline, "reproduce", sweep)
+    arguments = (options.paper, sweep, pipeline.matrix(), census)
+    folder = session.result(
+        session.submit(verdicts, "claims", *arguments, after=session.completed("evaluate"))
+    ).path
+    findings = json.loads((folder / FINDINGS).read_bytes())
+    out = _publish(pipeline, folder, findings)
+    outcome = Outcome(out, findings_text(findings, pipeline.title), session.stages, problems)
     with finishing(outcome), tempfile.TemporaryDirectory() as scratch:
         params = pipeline.params() | {"weighting": paper.weighting, "min_df": paper.min_df}
         runs = comparison_runs(findings, folder, selectors, params, Path(scratch))
-        if outcome.out:
-            files = [outcome.out / name for name in (_PAGE, "claims.csv", CONFIG)]
-            runs.append(claims_run(findings["claims"], params, files))
+        runs.append(
+            claims_run(findings["claims"], params, [out / name for name in (_PAGE, "claims.csv", CONFIG)])
+        )
         say_where_tracked(pipeline, pipeline.track("reproduce", runs)[0])
-        if outcome.out:
-            page = findings_markdown(findings, pipeline.title)
-            create_markdown_artifact(page, key="claims", description=tally(findings))
+        page = findings_markdown(findings, pipeline.title)
+        create_markdown_artifact(page, key="claims", description=tally(findings))
     return outcome
 
 

@@ -17,7 +17,8 @@ from tasks.fingerprint import digest
 from tasks.home import home
 from tasks.publish import staged_folder
 from tasks.servers import ServerError, redact
-from tasks.tracking import Tracker, charts_link, slug, tracking_uri
+from tasks.tracking import TrackedRun, Tracker, charts_link, slug, tracking_uri
+from tasks.trials import Sweep
 
 FORMAT = 1
 
@@ -59,6 +60,19 @@ def finishing(outcome: Outcome) -> Iterator[None]:
         outcome.problems.append(str(error))
     if outcome.problems:
         raise IncompleteRun(outcome)
+
+
+def require_results(pipeline: Pipeline, command: str, sweep: Sweep) -> list[str]:
+    """A line for each selector that failed. If all did, only MLflow hears more, and earlier results stay."""
+    problems = [f"The selector {name} failed: {error}" for name, error in sweep.failures.items()]
+    if not sweep.terms:
+        params = pipeline.params()
+        runs = [
+            TrackedRun(name, params | {"selector": name}, error=why) for name, why in sweep.failures.items()
+        ]
+        with finishing(Outcome(None, problems=problems)):
+            pipeline.track(command, runs)
+    return problems
 
 
 def say_where_tracked(pipeline: Pipeline, tracker: Tracker) -> None:

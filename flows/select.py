@@ -5,14 +5,13 @@ import shutil
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from flows.checks import DETAILS_INDEX, TERMS_HEADER
 from flows.define import pipeline_flow
 from flows.options import SelectOptions, TrainOptions
 from flows.outcome import Outcome
-from flows.pipeline import Pipeline, view_notes
-from flows.results import FORMAT, finishing, say_where_tracked
+from flows.pipeline import Pipeline, describe_error, view_notes
+from flows.results import FORMAT, finishing, require_results, say_where_tracked
 from fsalgos.errors import InputError
 from fsalgos.evaluation.folds import whole_corpus
 from fsalgos.report.spreadsheet import write_csv
@@ -22,7 +21,7 @@ from tasks.publish import staged_file, staged_folder
 from tasks.select import TermsRef
 from tasks.tracked_runs import selector_params
 from tasks.tracking import TrackedRun
-from tasks.trials import TERM_COLUMNS
+from tasks.trials import TERM_COLUMNS, Sweep
 
 
 @pipeline_flow(SelectOptions)
@@ -53,9 +52,11 @@ def choose_terms(
     except (InputError, OSError):
         raise
     except Exception as error:
-        reason = f"{type(error).__name__}: {error}"
-        with finishing(Outcome(None, problems=[f"The selector {options.selector} failed: {reason}"])):
-            pipeline.track("select", [TrackedRun(options.selector, _params(pipeline, options), error=reason)])
+        command = "train" if isinstance(options, TrainOptions) else "select"
+        require_results(
+            pipeline, command, Sweep([fold], [], failures={options.selector: describe_error(error)})
+        )
+        raise
     pipeline.session.remark(view_notes(job))
     if found := terms.ranking.facts["method"]:
         pipeline.session.say(
@@ -71,11 +72,8 @@ def selection_run(
     write_csv(table, scratch / "terms.csv")
     values = {"n_terms": len(table), "candidates": facts["candidates"], "select_seconds": facts["seconds"]}
     metrics = [(name, value, options.k) for name, value in (values | facts["method"]).items()]
-    return TrackedRun(options.selector, _params(pipeline, options), metrics, [scratch / "terms.csv"])
-
-
-def _params(pipeline: Pipeline, options: SelectOptions | TrainOptions) -> dict[str, Any]:
-    return pipeline.params() | selector_params(options.selector, parse_selector(options.selector))
+    params = pipeline.params() | selector_params(options.selector, parse_selector(options.selector))
+    return TrackedRun(options.selector, params, metrics, [scratch / "terms.csv"])
 
 
 def _write_details(pipeline: Pipeline, terms: TermsRef, folder: Path) -> list[Path]:

@@ -26,7 +26,7 @@ class Session:
         self.stages = {stage: {"computed": 0, "cached": 0} for stage in STAGES}
         self.remarks: list[str] = []
         self.futures: list[Any] = []
-        self._counted: set[Any] = set()
+        self._collected: dict[Any, Any] = {}
 
     def submit(self, task: Task[..., Any], label: str, *arguments: Any, after: Sequence[Any] = ()) -> Any:
         """`after` names finished tasks whose output this one reads, for the graph in Prefect's UI."""
@@ -40,12 +40,15 @@ class Session:
 
     def result(self, future: Any) -> Any:
         done = future.result()
-        if future.task_run_id not in self._counted:
-            self._counted.add(future.task_run_id)
+        if future.task_run_id not in self._collected:
+            self._collected[future.task_run_id] = future
             tally = self.stages.setdefault(future.stage, {"computed": 0, "cached": 0})
             tally["computed"] += done.computed
             tally["cached"] += done.cached
         return done.value
+
+    def completed(self, stage: str) -> list[Any]:
+        return [future for future in self._collected.values() if future.stage == stage]
 
     def say(self, line: str) -> None:
         get_run_logger().info(line)

@@ -41,7 +41,7 @@ def train(pipeline: Pipeline, options: TrainOptions) -> Outcome:
     }
     arguments = (job, fold, terms, pipeline.text, options.title_line, about)
     model = session.result(
-        session.submit(train_task, options.classifier, *arguments, after=session.futures[-1:])
+        session.submit(train_task, options.classifier, *arguments, after=session.completed("select"))
     )
     with tempfile.TemporaryDirectory() as scratch:
         copy = shutil.copytree(model.path, Path(scratch) / "model", ignore=shutil.ignore_patterns(MANIFEST))

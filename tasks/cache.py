@@ -1,12 +1,12 @@
 """Looking at the store and clearing it out."""
 
-import shutil
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from tasks.leases import lock, survey
+from tasks.store import discard
 
 
 @dataclass(frozen=True)
@@ -41,5 +41,5 @@ def prune(home: Path, older_than_days: float) -> tuple[list[Entry], int]:
                 limit = min(limit, lease.stat().st_mtime)
         removed = [entry for entry in entries(home) if entry.last_used < limit]
         for entry in removed:
-            shutil.rmtree(entry.path, ignore_errors=True)
+            discard(entry.path)
     return removed, len(running)

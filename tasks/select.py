@@ -47,12 +47,17 @@ class TermsRef:
     ranking: Artifact
     k: int | None
 
-    def table(self, columns: list[str] | None = None) -> pa.Table:
-        return self.ranking.read("terms", columns).slice(0, self.k)
+    def table(self, columns: list[str]) -> pa.Table:
+        return _ranking(self.ranking, tuple(columns)).slice(0, self.k)
 
     def columns(self) -> np.ndarray:
         """Sorted, so that equal sets of terms give equal results."""
         return np.sort(as_numpy(self.table(["column"])["column"]))
+
+
+@shared(4)
+def _ranking(ranking: Artifact, columns: tuple[str, ...]) -> pa.Table:
+    return ranking.read("terms", list(columns))
 
 
 def select_terms(store: Store, job: Selecting, fold: FoldRef, budgets: list[int | None]) -> list[TermsRef]:

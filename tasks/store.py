@@ -4,11 +4,13 @@ It is written under another name and renamed when whole, and checked against the
 reuse. So anything missing, damaged or half-written is simply computed again.
 """
 
+import errno
 import json
 import os
 import shutil
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -67,12 +69,12 @@ class Store:
     ) -> Artifact:
         """The artifact for these inputs. If need be, `compute` fills a draft and returns its facts."""
         path = self.root / self.stage / digest(FORMAT, inputs, settings, code)
-        with lock(self.root / "store.lock"):
-            if path.is_dir():
+        if path.is_dir():
+            with lock(self.root / "store.lock"), suppress(FileNotFoundError):
                 os.utime(path)  # tells `prune` that a run is using it
-        if found := _verified(path):
-            self.cached += 1
-            return found
+            if found := _verified(path):
+                self.cached += 1
+                return found
         draft = Draft(self.root / DRAFTS / uuid.uuid4().hex, settings)
         try:
             draft.path.mkdir(parents=True)
@@ -83,15 +85,31 @@ class Store:
             (draft.path / MANIFEST).write_text(json.dumps(manifest | {"seal": digest(path.name, manifest)}))
             os.utime(draft.path)
             self.computed += 1
-            with lock(self.root / "store.lock"):
-                if found := _verified(path):  # another run was quicker
-                    return found
-                shutil.rmtree(path, ignore_errors=True)
-                path.parent.mkdir(exist_ok=True)
-                draft.path.rename(path)
-            return Artifact(path, manifest["facts"])
+            return self._commit(draft.path, path) or Artifact(path, manifest["facts"])
         finally:
             shutil.rmtree(draft.path, ignore_errors=True)
+
+    def _commit(self, draft: Path, path: Path) -> Artifact | None:
+        """Put the draft in place, or return the artifact with which another run was quicker."""
+        path.parent.mkdir(exist_ok=True)
+        try:
+            draft.rename(path)
+        except OSError as error:
+            if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
+                raise
+            with lock(self.root / "store.lock"):
+                if found := _verified(path):
+                    return found
+                discard(path)
+            return self._commit(draft, path)
+        return None
+
+
+def discard(path: Path) -> None:
+    """Moved aside first, so that an artifact put in its place is never half-deleted with it."""
+    with suppress(FileNotFoundError):
+        aside = path.rename(path.with_name(f"discarded-{uuid.uuid4().hex}"))
+        shutil.rmtree(aside, ignore_errors=True)
 
 
 def _verified(path: Path) -> Artifact | None:

@@ -27,6 +27,7 @@ def comparison_runs(
     report: dict[str, Any], folder: Path, selectors: dict[str, Method], params: dict[str, Any], scratch: Path
 ) -> list[TrackedRun]:
     """A run for each selector, with its metrics at step k. The best comes last."""
+    terms = pq.ParquetFile(folder / "terms.parquet").read()
     budgets = sorted({row["k"] for row in report["summary"] if row["k"]}) or [0]
     runs: dict[str, TrackedRun] = {}
     means: dict[str, float] = {}
@@ -36,10 +37,7 @@ def comparison_runs(
         runs[name], means[name] = run, -1.0
         if rows:
             run.metrics = _metrics(rows, budgets)
-            run.files = _term_files(
-                pq.read_table(folder / "terms.parquet", filters=[("selector", "=", name)]),
-                scratch / str(number),
-            )
+            run.files = _term_files(terms.filter(pc.equal(terms["selector"], name)), scratch / str(number))
             means[name] = sum(row["macro_f1"] for row in rows) / len(rows)
     return [runs[name] for name in sorted(runs, key=means.__getitem__)]
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 from flows.config import settle
 from flows.options import InspectOptions
 from fsalgos.corpus.canonical import CanonicalCorpus
-from fsalgos.corpus.facts import corpus_facts, describe_facts, require_classes
+from fsalgos.corpus.facts import corpus_facts, describe_facts, describe_split, require_classes
 from fsalgos.corpus.notes import describe_notes
 from fsalgos.corpus.reader import CorpusReader
 from fsalgos.text.settings import TextSettings
@@ -53,6 +53,7 @@ def main(config: str | None, **given: Any) -> None:
         print(
             *describe_notes(reader.notes),
             *describe_facts(facts),
+            *describe_split(facts),
             *text.remarks(),
             *_describe(facts),
             sep="\n",

@@ -73,6 +73,7 @@ class LocalPrefect(Service):
             "SERVER_UI_STATIC_DIRECTORY": str(self.state / "ui"),
             "SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
             "SERVER_REGISTER_BLOCKS_ON_START": "false",
+            "SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
             "SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": "1000",
             "SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1",  # less rounds to 0, and spins
             "SERVER_SERVICES_EVENT_PERSISTER_BATCH_SIZE": "1000",

@@ -55,10 +55,16 @@ class Service:
     def alive(self) -> bool:
         return _alive(self._process)
 
+    @property
+    def listening(self) -> bool:
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), timeout=1):
+            return True
+        return False
+
     def wait_until_listening(self) -> None:
         deadline = time.monotonic() + _START_SECONDS
         while self.alive and time.monotonic() < deadline:
-            with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), timeout=1):
+            if self.listening:
                 return
             time.sleep(0.02)
         raise self.failure("did not start")

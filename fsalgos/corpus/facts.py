@@ -39,6 +39,11 @@ def describe_facts(facts: dict[str, Any]) -> list[str]:
         )
     if facts["conflicting"]:
         lines.append(f"{facts['conflicting']:,} texts occur under more than one label.")
+    return lines
+
+
+def describe_split(facts: dict[str, Any]) -> list[str]:
+    lines = []
     if facts["test_in_training"]:
         lines.append(
             f"{facts['test_in_training']:,} of the {facts['test_documents']:,} test documents are in the "

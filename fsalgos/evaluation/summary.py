@@ -46,7 +46,7 @@ def summarise(comparison: Comparison, results: list[Row], selections: Selections
         _average(rows) | {"stability": stability.get(key[:2])} for key, rows in by_key.items()
     ]
 
-    families: dict[tuple[int, str], list[Row]] = {}
+    families: dict[tuple, list[Row]] = {}
     for row in summary:
         row.update(best=False, p_value=None, significantly_worse=False)
         if row["k"] is not None:

@@ -146,10 +146,9 @@ def test_dask_gives_the_same_results_though_a_worker_dies(machine, fresh_machine
         "--classifiers",
         "svm,knn",
     ]
-    before = set(machine.home.glob("artifacts/select/*"))
     process = machine.start(*sweep, "--dask", address, "--out", "out")
-    machine.wait_for(lambda: len(set(machine.home.glob("artifacts/select/*")) - before) > 6 or process.poll())
-    assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+    machine.wait_for(lambda: all(client.run(lambda dask_worker: dask_worker.state.executed_count).values()))
+    assert process.poll() is None
     victim.kill()
     assert process.wait(300) == 0, process.stderr.read()
     fresh_machine.run(*sweep, "--out", "local", env=machine.prefect_settings())
