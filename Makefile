@@ -9,7 +9,7 @@ run: $(VENV)/installed
 	$(BIN)/fsalgos compare --out fsalgos-results
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
+	$(BIN)/pytest -q --numprocesses 2 --dist worksteal
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -9,7 +9,7 @@ from benchmarks.measure import Bench
 
 _SWEEP = "--selectors chi,chi-max,local-chi,ig,ece,dfs --k 50,100,200,400,800,1600 --classifiers nb,svm,knn"
 _TRIVIAL_FLOW = "import prefect\n@prefect.flow\ndef trivial(): prefect.task(lambda: 1)()\ntrivial()"
-_PATIENCE = 11  # the usual script would take the better part of an hour; stop it at this multiple of ours
+_PATIENCE = 10.5  # the usual script would take the better part of an hour; stop it at this multiple of ours
 
 
 def _our_sweep(bench: Bench) -> float:

@@ -95,7 +95,9 @@ def look_at_both_uis(machine, chromium):
         page.goto(re.search(r"MLflow: (\S+)", machine.last.stderr)[1])
         chart = page.locator("[data-testid=experiment-view-compare-runs-card]", has_text="macro_f1/nb").first
         chart.scroll_into_view_if_needed(timeout=60_000)
-        expect(chart.locator(".scatterlayer .trace .js-line")).to_have_count(2)
+        lines = chart.locator(".scatterlayer .trace .js-line")
+        expect(lines).to_have_count(4)  # MLflow draws each run's curve twice, plain and smoothed
+        assert len({line.evaluate("path => path.style.stroke") for line in lines.all()}) == 2
         page.screenshot(path=machine.folder / "mlflow.png")
 
         page.goto(url.removesuffix("/api"))
