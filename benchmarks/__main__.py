@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.accuracy import accuracy
+from benchmarks.agreement import agreement
 from benchmarks.interfaces import interfaces
 from benchmarks.kills import kills
 from benchmarks.measure import Bench
@@ -19,7 +20,7 @@ def costs(bench: Bench) -> None:
 
 
 _SPEED = [sweep, usual, text, predict, costs, interfaces]
-BENCHMARKS = {run.__name__: run for run in [*_SPEED, accuracy, tenfold, million, wide, kills]}
+BENCHMARKS = {run.__name__: run for run in [*_SPEED, agreement, accuracy, tenfold, million, wide, kills]}
 
 
 def main() -> None:

@@ -50,7 +50,7 @@ def tenfold(bench: Bench) -> None:
     enlarge(bench.corpus, large, 10 * pq.read_metadata(bench.corpus).num_rows)
     seconds = {}
     for name, corpus in (("once", bench.corpus), ("tenfold", large)):
-        run = _compare(bench, corpus, "--selectors", ",".join(SELECTORS), "--folds", "2")
+        run = _compare(bench, corpus, "--selectors", ",".join(SELECTORS))
         print(f"{name}: {run.seconds:.0f} s, {run.gigabytes:.1f} GB")
         results = bench.results()
         selecting = results.groupby(["selector", "fold"])["select_seconds"].max().groupby("selector").sum()

@@ -63,7 +63,9 @@ def compare(pipeline: Pipeline, options: CompareOptions) -> Outcome:
     with finishing(outcome), tempfile.TemporaryDirectory() as scratch:
         params = pipeline.params() | {"folds": len(folds) // options.repeats}
         runs = comparison_runs(content, folder, selectors, params, Path(scratch))
-        runs[-1].files += [out / name for name in ("report.html", "summary.csv", "config.yaml")]
+        runs[-1].files += [
+            out / name for name in ("report.html", "summary.csv", "per_class.parquet", "config.yaml")
+        ]
         say_where_tracked(pipeline, pipeline.track("compare", runs)[0])
         _show_in_prefect(content)
     return outcome

@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -52,6 +53,8 @@ def _pool(workers: int | None) -> Executor | None:
         return None
     import loky
 
+    # loky replaces a worker that was idle for long, and loses no job by it.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     # Unlike multiprocessing, loky does not run the caller's script again in each worker.
     pool = loky.get_reusable_executor(
         workers or available_cores(),

@@ -11,7 +11,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 from fsalgos import make_selector
+from fsalgos.selectors.export import selection_table
 from fsalgos.selectors.registry import SELECTORS
+from fsalgos.selectors.training import Candidates, Training
+from fsalgos.text.tokens import Evidence
 
 MATRIX_SELECTORS = [name for name, method in SELECTORS.items() if not method.view]
 
@@ -74,3 +77,13 @@ def test_mistakes(data):
     for name in ("position", "tfsidfp"):
         with pytest.raises(ValueError, match="TextVectorizer"):
             make_selector(name).fit(*data)
+
+
+@pytest.mark.parametrize("name", SELECTORS)
+def test_a_fold_left_with_one_class_stops_no_method(name, data):
+    counts = sparse.csr_array(data[0])
+    training = Training(Candidates.find(counts, np.zeros(90, int)), evidence=Evidence(counts))
+    selection = SELECTORS[name](training, 5)
+    assert np.isfinite(selection.scores).all() and len(selection_table(training, selection)) == len(
+        selection.terms
+    )
