@@ -26,7 +26,10 @@ class Neighbours:
         common = np.flatnonzero(np.diff(self.postings.indptr) > _COMMON_SHARE * len(self.labels))
         slots = np.full(self.postings.shape[0], -1, np.int32)
         slots[common] = np.arange(len(common))
-        return *kernel_arrays(self.postings), slots, *kernel_arrays(self.postings[common].T.tocsr())
+        by_document = self.postings[common].T.tocsr()
+        # Rows of equal length follow each other, so that the processor foresees where each ends.
+        order = np.argsort(np.diff(by_document.indptr), kind="stable").astype(np.uint32)
+        return *kernel_arrays(self.postings), slots, order, *kernel_arrays(by_document[order])
 
     def _vote(self, rows: sparse.csr_array, explain: bool) -> tuple[np.ndarray, np.ndarray]:
         from fsalgos.classifiers.knn_kernel import classify

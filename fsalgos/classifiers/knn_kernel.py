@@ -2,10 +2,23 @@
 
 import numpy as np
 
-from fsalgos.classifiers.lanes import WIDTH, add, larger, load, multiply, spread, store, table
+from fsalgos.classifiers.lanes import (
+    WIDTH,
+    add,
+    larger,
+    load,
+    multiply,
+    nonzero_bits,
+    reaches,
+    spread,
+    store,
+    table,
+)
 from fsalgos.compiled import kernel
 
 _TIED = 1 - 2e-6  # similarities this close are equal but for float32 rounding
+_LEAST = 1e-30  # stands for "above zero"
+_HALVINGS = 12
 Arrays = tuple[np.ndarray, ...]
 
 
@@ -22,21 +35,9 @@ def classify(
     similarity = table(-(-len(labels) // n_groups) * n_groups)
     queries, peaks = table(int(index[3].max(initial=0)) + 1), table(n_groups)
     scratch, near = np.empty(len(similarity), np.float32), np.empty(len(similarity), np.uint32)
-    tallies = np.zeros((2, labels.max() + 1))
-    _classify(
-        rows,
-        index,
-        labels,
-        n_neighbours,
-        predicted,
-        shares,
-        similarity,
-        queries,
-        peaks,
-        scratch,
-        near,
-        tallies,
-    )
+    listed, tallies = np.empty((len(similarity), 2), np.uint32), np.zeros((2, labels.max() + 1))
+    workspace = (similarity, queries, peaks, listed, scratch, near, tallies)
+    _classify(rows, index, labels, n_neighbours, predicted, shares, workspace)
 
 
 @kernel
@@ -47,25 +48,17 @@ def _classify(
     n_neighbours: int,
     predicted: np.ndarray,
     shares: np.ndarray,
-    similarity: np.ndarray,
-    queries: np.ndarray,
-    peaks: np.ndarray,
-    scratch: np.ndarray,
-    near: np.ndarray,
-    tallies: np.ndarray,
+    workspace: Arrays,
 ) -> None:
+    similarity, queries, peaks, listed, scratch, near, tallies = workspace
     starts, terms, values = rows
     posting_starts, documents, weights = index[0], index[1], index[2]
     for first in range(0, len(predicted), WIDTH):
         n_lanes = min(WIDTH, len(predicted) - first)
         _compare(rows, first, n_lanes, index, queries, similarity)
-        for group in range(len(peaks)):
-            peak = spread(0)
-            for document in range(group, len(similarity), len(peaks)):
-                peak = larger(peak, load(similarity, document))
-            store(peaks, group, peak)
+        shortlist = listed[: _shortlist(similarity, n_neighbours, peaks, listed)]
         for lane in range(n_lanes):
-            n_near, last = _nearest(similarity, lane, n_neighbours, peaks, scratch, near)
+            n_near, last = _nearest(similarity, lane, n_neighbours, shortlist, scratch, near)
             if n_near == 0:
                 continue
             row = first + lane
@@ -84,18 +77,18 @@ def _compare(
 ) -> None:
     """Fill a lane of `similarity` for each of the rows from `first` on."""
     starts, terms, values = rows
-    posting_starts, documents, weights, slot_of, common_starts, slots, common_weights = index
+    posting_starts, documents, weights, slot_of, order, common_starts, slots, common_weights = index
     for slot in range(len(queries)):
         store(queries, slot, spread(0))
     for lane in range(n_lanes):
         for entry in range(starts[first + lane], starts[first + lane + 1]):
             if slot_of[terms[entry]] >= 0:
                 queries[slot_of[terms[entry]], lane] = values[entry]
-    for document in range(len(common_starts) - 1):
+    for place in range(len(order)):
         total = spread(0)
-        for entry in range(common_starts[document], common_starts[document + 1]):
+        for entry in range(common_starts[place], common_starts[place + 1]):
             total = add(total, multiply(load(queries, slots[entry]), spread(common_weights[entry])))
-        store(similarity, document, total)
+        store(similarity, order[place], total)
     for lane in range(n_lanes):
         for entry in range(starts[first + lane], starts[first + lane + 1]):
             term, value = terms[entry], values[entry]
@@ -105,24 +98,46 @@ def _compare(
 
 
 @kernel
-def _nearest(
-    similarity: np.ndarray, lane: int, n: int, peaks: np.ndarray, scratch: np.ndarray, near: np.ndarray
-) -> tuple[int, float]:
-    """List in `near` a few documents that include the n nearest. Returns how many, and the least that votes.
+def _shortlist(similarity: np.ndarray, n: int, peaks: np.ndarray, listed: np.ndarray) -> int:
+    """List a few documents that include each lane's n nearest, with a bit for each lane that wants them.
 
-    The n-th highest of the groups' peaks is a floor for the n-th highest of all, so most groups are skipped.
+    A value that the peaks of n groups reach is a floor for the n-th highest of all. Halving finds a high one.
     """
     for group in range(len(peaks)):
-        scratch[group] = peaks[group, lane]
-    floor = max(_nth_largest(scratch, len(peaks), n) * _TIED, 1e-30)
-    n_near = 0
+        store(peaks, group, spread(0))
+    for first in range(0, len(similarity), len(peaks)):
+        for group in range(len(peaks)):
+            store(peaks, group, larger(load(peaks, group), load(similarity, first + group)))
+    floor = step = spread(0)
     for group in range(len(peaks)):
-        if peaks[group, lane] >= floor:
-            for document in range(group, len(similarity), len(peaks)):
-                if similarity[document, lane] >= floor:
-                    near[n_near], scratch[n_near] = document, similarity[document, lane]
-                    n_near += 1
-    return n_near, _nth_largest(scratch, n_near, n) * _TIED if n_near > n else floor
+        step = larger(step, load(peaks, group))
+    for _ in range(_HALVINGS):
+        step = multiply(step, spread(0.5))
+        tried, n_reaching = add(floor, step), spread(0)
+        for group in range(len(peaks)):
+            n_reaching = add(n_reaching, reaches(load(peaks, group), tried))
+        floor = larger(floor, multiply(tried, reaches(n_reaching, spread(n))))
+    floor = larger(multiply(floor, spread(_TIED * _TIED)), spread(_LEAST))
+    n_listed = 0
+    for document in range(len(similarity)):
+        wanted_by = nonzero_bits(reaches(load(similarity, document), floor))
+        listed[n_listed, 0], listed[n_listed, 1] = document, wanted_by
+        n_listed += wanted_by != 0
+    return n_listed
+
+
+@kernel
+def _nearest(
+    similarity: np.ndarray, lane: int, n: int, listed: np.ndarray, scratch: np.ndarray, near: np.ndarray
+) -> tuple[int, float]:
+    """Copy a lane's part of the shortlist to `near`. Returns its length, and the least that votes."""
+    n_near = 0
+    for i in range(len(listed)):
+        near[n_near] = listed[i, 0]
+        n_near += listed[i, 1] >> lane & 1
+    for i in range(n_near):
+        scratch[i] = similarity[near[i], lane]
+    return n_near, _nth_largest(scratch, n_near, n) * _TIED if n_near > n else _LEAST
 
 
 @kernel

@@ -73,12 +73,14 @@ def spread(_: Any, value: Any) -> Any:
 
 
 @intrinsic
-def any_nonzero(_: Any, lanes: Any) -> Any:
+def nonzero_bits(_: Any, lanes: Any) -> Any:
+    """A number whose bit i is set if lane i is not zero."""
+
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         mask = builder.bitcast(builder.fcmp_ordered("!=", arguments[0], _VECTOR(None)), ir.IntType(WIDTH))
-        return builder.icmp_unsigned("!=", mask, mask.type(0))
+        return builder.zext(mask, ir.IntType(64))
 
-    return types.boolean(_LANES), build
+    return types.int64(_LANES), build
 
 
 def _lanewise(operation: Callable[[Any, Any, Any], Any]) -> Any:
@@ -92,3 +94,4 @@ add = _lanewise(lambda builder, a, b: builder.fadd(a, b))
 subtract = _lanewise(lambda builder, a, b: builder.fsub(a, b))
 multiply = _lanewise(lambda builder, a, b: builder.fmul(a, b))
 larger = _lanewise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+reaches = _lanewise(lambda builder, a, b: builder.uitofp(builder.fcmp_ordered(">=", a, b), _VECTOR))  # 1 or 0

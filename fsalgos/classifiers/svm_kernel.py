@@ -8,7 +8,7 @@ from scipy import sparse
 from fsalgos.classifiers.lanes import (
     WIDTH,
     add,
-    any_nonzero,
+    nonzero_bits,
     larger,
     load,
     multiply,
@@ -68,7 +68,7 @@ def _solve(
             gradient = add(multiply(sign, subtract(margin, sign)), multiply(alpha, spread(ridge)))
             moved = larger(subtract(alpha, multiply(gradient, spread(1 / curvature))), zero)
             change = subtract(moved, alpha)
-            if any_nonzero(change):
+            if nonzero_bits(change):
                 store(alphas, row, moved)
                 worst = larger(worst, multiply(larger(change, subtract(zero, change)), spread(curvature)))
                 step = multiply(change, sign)
@@ -76,6 +76,6 @@ def _solve(
                 for entry in range(starts[row], starts[row + 1]):
                     term = terms[entry]
                     store(weights, term, add(load(weights, term), multiply(step, spread(values[entry]))))
-        if not any_nonzero(larger(subtract(worst, spread(tol)), zero)):
+        if not nonzero_bits(larger(subtract(worst, spread(tol)), zero)):
             break
     store(weights, len(weights) - 1, bias)
