@@ -8,13 +8,14 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 _IDLE_SECONDS = 10
 _started: list[Any] = []
+_owner = ThreadPoolExecutor(1)  # loky keeps a pool for each thread that asks, so only this one does
 
 
 def available_cores() -> int:
@@ -56,13 +57,14 @@ def _pool(workers: int | None) -> Executor | None:
     # loky replaces a worker that was idle for long, and loses no job by it.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     # Unlike multiprocessing, loky does not run the caller's script again in each worker.
-    pool = loky.get_reusable_executor(
+    pool = _owner.submit(
+        loky.get_reusable_executor,
         workers or available_cores(),
         timeout=_IDLE_SECONDS,
         initializer=_follow_parent,
         initargs=(os.getpid(),),
         env={"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"},
-    )
+    ).result()
     _started[:] = [pool]
     return pool
 

@@ -23,7 +23,7 @@ def read_corpus(store: Store, paths: list[Path], options: ReadOptions, workers: 
     sources = [source_digest(path) for path in paths]
 
     def compute(draft: Draft) -> dict[str, Any]:
-        readers = [CorpusReader(path, options) for path in paths]
+        readers = [CorpusReader(path, options, workers=workers) for path in paths]
         scratch = draft.path / "unsorted.arrow"
         corpus = CanonicalCorpus(_batches(readers), scratch, workers)
         if [source_digest(path) for path in paths] != sources:

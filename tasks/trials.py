@@ -81,7 +81,9 @@ class Sweep:
         for selector, by_fold in self.terms.items():
             for fold, by_k in enumerate(by_fold):
                 for terms in by_k:
-                    table = terms.table(TERM_COLUMNS).slice(0, terms.k or 0)  # `all` lists none
+                    table = terms.table(TERM_COLUMNS)
+                    if terms.k is None:  # `all` lists none, and a slice would keep them all in memory
+                        table = table.schema.empty_table()
                     place = {
                         "selector": pa.repeat(selector, len(table)),
                         "k": np.full(len(table), terms.k or 0, np.int64),

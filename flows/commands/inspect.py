@@ -26,7 +26,10 @@ _TOP_TERMS = 50
 
 def main(config: str | None, **given: Any) -> None:
     options = settle(InspectOptions, given, config)
-    text, reader = options.text(), CorpusReader(options.sources()[0], options.reading)
+    text, reader = (
+        options.text(),
+        CorpusReader(options.sources()[0], options.reading, workers=options.workers),
+    )
     frequencies: Counter[str] = Counter()
     without_terms = 0
     with tempfile.TemporaryDirectory() as scratch:

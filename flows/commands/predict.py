@@ -22,7 +22,7 @@ def main(**given: Any) -> None:
         raise InputError("Name the model's folder: fsalgos predict MODEL_DIR INPUT.")
     model = load_model(options.model)
     source = _stdin_lines(options.encoding) if options.input == "-" else options.input
-    reader = CorpusReader(source, model.reading(options.reading), labelled=False)
+    reader = CorpusReader(source, model.reading(options.reading), labelled=False, workers=options.workers)
     writer = csv.writer(sys.stdout, lineterminator="\n")
     header = [["id", "predicted", *(["explanation"] if options.explain else [])]]
     for documents, rows in model.weighted(reader, options.workers):

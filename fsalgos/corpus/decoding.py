@@ -9,15 +9,12 @@ from itertools import chain
 from typing import IO
 
 import webencodings
-from chardetng_py import EncodingDetector
+from chardetng_py import EncodingDetector, detect
 
 from fsalgos.corpus import limits
 from fsalgos.corpus.notes import Notes
 from fsalgos.corpus.options import find_codec
 
-# The detector reads 3 MB of Chinese a second, so it is shown only this many non-ASCII bytes.
-_DOCUMENT_EVIDENCE = 1024
-_TABLE_EVIDENCE = 4096
 _CHUNK_BYTES = 1 << 19
 _HEAD_LINES, _LONGEST_HEAD = 10, 8_000_000
 
@@ -29,31 +26,19 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
 def decode_and_name(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text of a file, and the name of the encoding that it was read in."""
-    text, used = webencodings.decode(data, _encoding(encoding or _detect(data, _DOCUMENT_EVIDENCE)))
+    text, used = webencodings.decode(data, _encoding(encoding or detect(data, allow_utf8=True)))
     return text, used.name
 
 
 def decode_names(names: list[bytes], encoding: str | None) -> tuple[list[str], str]:
     """File names that carry no encoding, decoded together because each is too short to judge."""
     joined = b"\0".join(names)
-    detected = _detect(b" ".join(dict.fromkeys(re.split(rb"[\0/]", joined))), _TABLE_EVIDENCE, region=b"cn")
+    detected = detect(b" ".join(dict.fromkeys(re.split(rb"[\0/]", joined))), allow_utf8=True, tld=b"cn")
     # --encoding describes the files' content. It can speak for their names only among legacy encodings.
     if encoding and detected != "UTF-8" and not _encoding(encoding).name.startswith("utf"):
         detected = encoding
     text, used = decode_and_name(joined, detected)
     return text.split("\0"), used
-
-
-def _detect(data: bytes, evidence: int, region: bytes | None = None, whole: bool = True) -> str:
-    enough = _opening(evidence).match(data)
-    detector = EncodingDetector()
-    detector.feed(enough[0] if enough else data, last=whole and not enough)
-    return detector.guess(tld=region, allow_utf8=True)
-
-
-@cache
-def _opening(non_ascii_bytes: int) -> re.Pattern[bytes]:
-    return re.compile(rb"(?:[\x00-\x7f]*+[\x80-\xff]){%d}" % non_ascii_bytes)
 
 
 @cache
@@ -115,7 +100,10 @@ def _decoded_chunks(stream: IO[bytes], encoding: str | None, notes: Notes, name:
         notes.count_encoding(encoding or "utf-8", name)
         return
     following = next(chunks, b"")
-    encoding = encoding or _detect(chunk + following, _TABLE_EVIDENCE, whole=not following)
+    if not encoding:
+        detector = EncodingDetector()  # unlike `detect`, it allows the bytes to stop within a character
+        detector.feed(chunk + following, last=not following)
+        encoding = detector.guess(tld=None, allow_utf8=True)
     texts, used = webencodings.iter_decode(chain([chunk, following], chunks), _encoding(encoding))
     notes.count_encoding(used.name, name)
     yield from texts

@@ -4,6 +4,7 @@ import os
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import IO
 
 from fsalgos.corpus import limits
@@ -25,13 +26,16 @@ from fsalgos.corpus.options import ReadOptions
 from fsalgos.corpus.pages import as_page
 from fsalgos.corpus.source import existing_path
 from fsalgos.corpus.tables import table_drafts
+from fsalgos.workers import map_in_processes
+
+_Contents = list[tuple[Entry, bytes]]
 
 
 def path_drafts(
-    source: str | os.PathLike[str], options: ReadOptions, notes: Notes, *, labelled: bool
+    source: str | os.PathLike[str], options: ReadOptions, notes: Notes, *, labelled: bool, workers: int | None
 ) -> Iterator[Drafts]:
     path = existing_path(source)
-    reading = _Reading(options, notes, labelled)
+    reading = _Reading(options, notes, labelled, workers)
     with plain_errors(os.fspath(source)):
         if path.is_dir():
             yield from reading.folder(folder_files(path, options.encoding, notes))
@@ -54,6 +58,7 @@ class _Reading:
     options: ReadOptions
     notes: Notes
     labelled: bool
+    workers: int | None
 
     def folder(self, files: Files) -> Iterator[Drafts]:
         layout = find_layout(files.names, self.options, self.notes, labelled=self.labelled)
@@ -79,8 +84,15 @@ class _Reading:
         return table_drafts(placed, self.options, self.notes, labelled=self.labelled)
 
     def _documents(self, files: Files, root: str, entries: Iterable[Entry]) -> Iterator[Drafts]:
-        held: list[Entry] = []
-        texts: list[str] = []
+        decode = partial(_decode_files, self.options.encoding)
+        workers = 1 if self.options.encoding else self.workers  # only detection is slow
+        for files_read in map_in_processes(decode, self._contents(files, root, entries), workers):
+            for entry, _, encoding in files_read:
+                self.notes.count_encoding(encoding, entry.name)
+            yield _file_drafts([entry for entry, _, _ in files_read], [text for _, text, _ in files_read])
+
+    def _contents(self, files: Files, root: str, entries: Iterable[Entry]) -> Iterator[_Contents]:
+        held: _Contents = []
         size = 0
         for entry in entries:
             with plain_errors(entry.name), files.open(root + entry.name) as stream:
@@ -88,16 +100,23 @@ class _Reading:
             if is_binary(data):
                 self.notes.remark("Files that are not text, not read", entry.name)
                 continue
-            text, encoding = decode_and_name(data, self.options.encoding)
-            self.notes.count_encoding(encoding, entry.name)
-            held.append(entry)
-            texts.append(as_page(text) if SUFFIX_FORMATS.get(suffix_of(entry.name)) == "document" else text)
-            size += len(text) + len(entry.name)
+            held.append((entry, data))
+            size += len(data) + len(entry.name)
             if size >= BLOCK_SIZE:
-                yield _file_drafts(held, texts)
-                held, texts, size = [], [], 0
+                yield held
+                held, size = [], 0
         if held:
-            yield _file_drafts(held, texts)
+            yield held
+
+
+def _decode_files(encoding: str | None, contents: _Contents) -> list[tuple[Entry, str, str]]:
+    """Each file with its text and the encoding that it was read in."""
+    decoded = []
+    for entry, data in contents:
+        text, used = decode_and_name(data, encoding)
+        is_page = SUFFIX_FORMATS.get(suffix_of(entry.name)) == "document"
+        decoded.append((entry, as_page(text) if is_page else text, used))
+    return decoded
 
 
 def _bounded_read(stream: IO[bytes]) -> bytes:

@@ -24,14 +24,17 @@ class CorpusReader:
     """Yields the documents of a path, a pandas frame or a sequence of texts as Arrow tables in SCHEMA.
 
     With `labelled=False` every input gives one row, whether or not it has a label or any text.
+    `workers` processes decode the files of a large folder; None is all cores.
 
     >>> reader = CorpusReader(["first text", ""], labelled=False)
     >>> [table["text"].to_pylist() for table in reader]
     [['first text', '']]
     """
 
-    def __init__(self, source: Any, options: ReadOptions = _DEFAULTS, *, labelled: bool = True) -> None:
-        self.source, self.options, self.labelled = source, options, labelled
+    def __init__(
+        self, source: Any, options: ReadOptions = _DEFAULTS, *, labelled: bool = True, workers: int | None = 1
+    ) -> None:
+        self.source, self.options, self.labelled, self.workers = source, options, labelled, workers
         self._notes = Notes()
 
     @property
@@ -58,7 +61,9 @@ class CorpusReader:
     def _drafts(self) -> Iterator[Drafts]:
         pandas = sys.modules.get("pandas")  # whoever holds a frame has imported it
         if isinstance(self.source, str | os.PathLike):
-            yield from path_drafts(self.source, self.options, self._notes, labelled=self.labelled)
+            yield from path_drafts(
+                self.source, self.options, self._notes, labelled=self.labelled, workers=self.workers
+            )
         elif pandas and isinstance(self.source, pandas.DataFrame):
             blocks = frame_blocks(self.source, self._notes)
             yield from table_drafts(blocks, self.options, self._notes, labelled=self.labelled)

@@ -175,3 +175,8 @@ def test_the_python_examples_in_the_docs_run(machine):
     )
     printed = machine.run("-c", "\n".join(blocks), program="python", env={"PYTHONIOENCODING": "utf-8"}).stdout
     assert printed.splitlines()[-1].startswith("['体育']")
+
+
+def test_a_corpus_of_several_shards_ends_without_library_warnings(machine, corpora):
+    assert machine.compare(corpora / "thucnews.parquet", "--workers", "2")["segment"] > 1
+    assert not re.search(r"\w+Warning|Traceback", machine.last.stderr)

@@ -1,0 +1,30 @@
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pyarrow as pa
+
+from fsalgos.corpus.reader import CorpusReader
+from fsalgos.workers import in_process
+
+
+def test_all_threads_share_one_pool():
+    def process_used(_):
+        in_process(time.sleep, 0.1, workers=2)
+        return in_process(os.getpid, workers=2)
+
+    with ThreadPoolExecutor(6) as threads:
+        used = set(threads.map(process_used, range(6)))
+    assert len(used) <= 2
+    assert os.getpid() not in used
+
+
+def test_a_large_folder_is_decoded_in_order_by_several_processes(tmp_path):
+    texts = {f"{n % 2}/{n:03}.txt": f"第{n}篇：" + "双方就经济问题交换了意见。" * 200 for n in range(200)}
+    for number, (name, text) in enumerate(texts.items()):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text, "utf-8" if number % 4 else "gb18030")
+    reader = CorpusReader(tmp_path, workers=2)
+    table = pa.concat_tables(reader)
+    assert list(zip(table["id"].to_pylist(), table["text"].to_pylist(), strict=True)) == sorted(texts.items())
+    assert reader.notes["encodings"] == {"utf-8": 150, "gb18030": 50}
