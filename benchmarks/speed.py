@@ -65,7 +65,8 @@ def text(bench: Bench) -> None:
     read = "import sys, pathlib; [path.read_bytes() for path in pathlib.Path(sys.argv[1]).rglob('*.txt')]"
     load = (
         "import sys; from fsalgos.corpus.reader import CorpusReader, ReadOptions;"
-        "list(CorpusReader(sys.argv[1], ReadOptions(encoding=sys.argv[2:] and sys.argv[2] or None), workers=None))"
+        "options = ReadOptions(encoding=sys.argv[2] if sys.argv[2:] else None);"
+        "list(CorpusReader(sys.argv[1], options, workers=None))"
     )
     for encoding in ("utf-8", "gb18030"):
         for number, row in enumerate(frame.itertuples()):

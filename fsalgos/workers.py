@@ -1,5 +1,6 @@
 """Worker processes, for the work that holds the GIL: normalising and segmenting."""
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -86,7 +87,8 @@ def _follow_parent(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+@atexit.register
 def stop_workers() -> None:
-    """For a process that is about to exit without the interpreter's own clean-up."""
-    for pool in _started:
-        pool.shutdown(kill_workers=True)
+    """Call it before `os._exit`. A pool that outlives loky's own module prints a traceback."""
+    while _started:
+        _started.pop().shutdown(kill_workers=True)

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,6 +19,12 @@ def test_all_threads_share_one_pool():
         used = set(threads.map(process_used, range(6)))
     assert len(used) <= 2
     assert os.getpid() not in used
+
+
+def test_a_script_that_used_workers_ends_quietly():
+    script = "import os, fsalgos.workers as w; assert w.in_process(os.getpid, workers=2) != os.getpid()"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert done.stderr == b""
 
 
 def test_a_large_folder_is_decoded_in_order_by_several_processes(tmp_path):

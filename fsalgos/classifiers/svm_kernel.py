@@ -8,10 +8,10 @@ from scipy import sparse
 from fsalgos.classifiers.lanes import (
     WIDTH,
     add,
-    nonzero_bits,
     larger,
     load,
     multiply,
+    nonzero_bits,
     spread,
     store,
     subtract,
