@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 16
@@ -59,6 +60,24 @@ def store(_: Any, table: Any, row: Any, lanes: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(table, types.int64, _LANES), build
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, position: Any) -> Any:
+    """Start loading `array.flat[position]` into the cache. A position past the end does no harm."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address, number = (
+            builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t),
+            cgutils.int32_t,
+        )
+        shape = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        hint = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(hint, [address, number(0), number(3), number(1)])  # to read, to keep, as data
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64), build
 
 
 @intrinsic

@@ -12,6 +12,7 @@ from fsalgos.classifiers.lanes import (
     load,
     multiply,
     nonzero_bits,
+    prefetch,
     spread,
     store,
     subtract,
@@ -21,6 +22,7 @@ from fsalgos.compiled import kernel
 from fsalgos.matrices import kernel_arrays
 
 _MAX_PASSES = 1000
+_AHEAD = 6  # rows come in random order, so on a large corpus each must be asked for early
 
 
 def solve_classes(
@@ -59,7 +61,15 @@ def _solve(
             j = i + (state * (len(order) - i) >> 31)
             order[i], order[j] = order[j], order[i]
         worst = zero
-        for row in order:
+        for i, row in enumerate(order):
+            if i + 2 * _AHEAD < len(order):
+                later, soon = order[i + 2 * _AHEAD], order[i + _AHEAD]
+                prefetch(starts, later)
+                prefetch(labels, soon)
+                prefetch(alphas, soon * WIDTH)
+                for entry in range(starts[soon], starts[soon + 1], WIDTH):
+                    prefetch(terms, entry)
+                    prefetch(values, entry)
             margin, curvature = bias, np.float32(1 + ridge)
             for entry in range(starts[row], starts[row + 1]):
                 margin = add(margin, multiply(load(weights, terms[entry]), spread(values[entry])))
