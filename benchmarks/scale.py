@@ -48,8 +48,8 @@ def tenfold(bench: Bench) -> None:
     """Every selector on the corpus and on ten times as many documents."""
     large = bench.scratch / "tenfold.parquet"
     enlarge(bench.corpus, large, 10 * pq.read_metadata(bench.corpus).num_rows)
-    seconds = {}
-    for name, corpus in (("once", bench.corpus), ("tenfold", large)):
+    corpora, seconds = {"once": bench.corpus, "tenfold": large}, {}
+    for name, corpus in corpora.items():
         run = _compare(bench, corpus, "--selectors", ",".join(SELECTORS))
         print(f"{name}: {run.seconds:.0f} s, {run.gigabytes:.1f} GB")
         results = bench.results()
@@ -57,6 +57,11 @@ def tenfold(bench: Bench) -> None:
         seconds[name] = selecting + results.groupby("selector")["evaluate_seconds"].sum()
     table = pd.DataFrame(seconds).assign(ratio=lambda t: t["tenfold"] / t["once"])
     print("Seconds spent selecting and classifying alone:", table.round(2).to_string(), sep="\n")
+    worst = (table["tenfold"] - 10 * table["once"]).idxmax()
+    once, ten = (_compare(bench, corpus, "--selectors", worst).seconds for corpus in corpora.values())
+    print(
+        f"{worst}, which grows most, in a run of its own: {once:.0f} s, {ten:.0f} s ({ten / once:.1f} times)"
+    )
 
 
 def million(bench: Bench) -> None:

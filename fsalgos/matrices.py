@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-_ENTRIES_PER_CHUNK = 1 << 24
+_ENTRIES_PER_CHUNK = 1 << 22
 
 
 def row_chunks(matrix: sparse.csr_array, rows: np.ndarray) -> list[slice]:
@@ -43,7 +43,6 @@ def kernel_arrays(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.
 
 
 def submatrix(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> sparse.csr_array:
-    """`matrix[rows][:, columns]`, copying whichever cut is smaller first."""
-    if 2 * len(rows) < matrix.shape[0]:
-        return matrix[rows][:, columns]
-    return matrix[:, columns][rows]
+    """`matrix[rows][:, columns]`, without a copy of all those rows."""
+    parts = [matrix[rows[chunk]][:, columns] for chunk in row_chunks(matrix, rows)]
+    return sparse.vstack(parts, format="csr") if parts[1:] else parts[0]

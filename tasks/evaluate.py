@@ -11,6 +11,7 @@ import xxhash
 from scipy import sparse
 
 from fsalgos.classifiers.fitting import TrainingSet, weigh
+from fsalgos.matrices import submatrix
 from fsalgos.methods import Method
 from tasks.fingerprint import code_digest
 from tasks.loading import FoldRef, MatrixRef, load_documents, load_fold, load_matrix
@@ -31,14 +32,14 @@ class Classifying:
 
 
 class Cutter:
-    """Cuts term sets out of a matrix, scanning the whole of it only once, and only if asked."""
+    """Cuts term sets out of some rows of a matrix, scanning them only once, and only if asked."""
 
-    def __init__(self, matrix: MatrixRef, term_sets: list[np.ndarray]) -> None:
-        self._matrix, self._union = matrix, np.unique(np.concatenate(term_sets))
+    def __init__(self, matrix: MatrixRef, rows: np.ndarray, term_sets: list[np.ndarray]) -> None:
+        self._matrix, self._rows, self._union = matrix, rows, np.unique(np.concatenate(term_sets))
 
     @cached_property
     def _narrow(self) -> sparse.csr_array:
-        return load_matrix(self._matrix)[:, self._union]
+        return submatrix(load_matrix(self._matrix), self._rows, self._union)
 
     def cut(self, columns: np.ndarray) -> sparse.csr_array:
         is_all = len(columns) == len(self._union)
@@ -50,22 +51,24 @@ def evaluate_terms(
 ) -> list[list[Artifact]]:
     """Predictions for each budget and classifier. Keyed by the terms, so equal sets are evaluated once."""
     term_sets = [terms.columns() for terms in choices]
-    cutters = {job.matrix: Cutter(job.matrix, term_sets) for job in jobs}
+    members = load_fold(fold)
+    cutters = {
+        job.matrix: [Cutter(job.matrix, rows, term_sets) for rows in (members.train, members.test)]
+        for job in jobs
+    }
 
     @lru_cache(1)
     def parts(matrix: MatrixRef, weighting: str | None, budget: int) -> tuple[TrainingSet, sparse.csr_array]:
-        members, rows = load_fold(fold), cutters[matrix].cut(term_sets[budget])
-        training = TrainingSet(
-            rows[members.train], load_documents(fold.corpus).labels[members.train], weighting
-        )
-        return training, weigh(rows[members.test], training.weighting)
+        train, test = (cutter.cut(term_sets[budget]) for cutter in cutters[matrix])
+        training = TrainingSet(train, load_documents(fold.corpus).labels[members.train], weighting)
+        return training, weigh(test, training.weighting)
 
     def compute(job: Classifying, budget: int, draft: Draft) -> dict[str, Any]:
         training, test = parts(job.matrix, job.weighting, budget)
         started = time.perf_counter()
         predicted = training.classes[training.fit(job.method).predict(test)].astype(np.int32)
         seconds = time.perf_counter() - started
-        draft.write("predictions", pa.table({"document": load_fold(fold).test, "predicted": predicted}))
+        draft.write("predictions", pa.table({"document": members.test, "predicted": predicted}))
         empty_share = float(np.mean(np.diff(test.indptr) == 0))
         return {"terms": test.shape[1], "empty_share": empty_share, "seconds": seconds}
 

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from fsalgos.compiled import kernel
+from fsalgos.matrices import kernel_arrays
 from fsalgos.selectors.ranking import top
 from fsalgos.selectors.training import Selection, Training
 from fsalgos.text.weighting import Weighting
@@ -27,7 +28,8 @@ def l1(training: Training, k: int) -> Selection:
     score is the Euclidean norm of its weights, and a term that is not in use is never selected.
     """
     if "l1" not in training.memo:
-        training.memo["l1"] = [], _weight_norms(training)
+        # Not given `training` itself: that cycle would keep each fold's matrix in memory.
+        training.memo["l1"] = [], _weight_norms(_columns(training), training.labels)
     solved, path = training.memo["l1"]
     for step in range(len(COSTS)):
         if step == len(solved):
@@ -40,19 +42,20 @@ def l1(training: Training, k: int) -> Selection:
     return Selection(top(norms, min(k, n_used)), norms, facts)
 
 
-def _weight_norms(training: Training) -> Iterator[np.ndarray]:
+def _weight_norms(columns: tuple[np.ndarray, ...], labels: np.ndarray) -> Iterator[np.ndarray]:
     """Each term's weight norm at each of `COSTS` in turn."""
-    starts, rows, values, free = _columns(training)
-    labels, n_classes = training.labels, training.n_classes
-    balance = len(labels) / (n_classes * training.table.class_sizes)
+    starts, rows, values, free = columns
+    sizes = np.bincount(labels)
+    n_classes, n_columns = len(sizes), len(starts) - 1
+    balance = len(labels) / (n_classes * sizes)
     models = {label: (np.zeros(0, np.int64), np.zeros(0)) for label in range(n_classes == 2, n_classes)}
     for cost in COSTS:
-        squares = np.zeros(training.n_terms + 1)
+        squares = np.zeros(n_columns)
         for label, (used, previous) in models.items():
             inside = labels == label
             # As in liblinear, "the rest" keeps the weight 1 unless it is a single class.
             costs = cost * (balance[labels] if n_classes == 2 else np.where(inside, balance[label], 1.0))
-            weights = np.zeros(training.n_terms + 1)
+            weights = np.zeros(n_columns)
             weights[used] = previous
             _minimise(starts, rows, values, free, np.where(inside, 1.0, -1.0), costs, weights)
             used = np.flatnonzero(weights)
@@ -64,14 +67,15 @@ def _weight_norms(training: Training) -> Iterator[np.ndarray]:
 def _columns(training: Training) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """TF-IDF by column, with a last column of ones for the intercept, and the columns to solve for."""
     matrix = training.counts()
-    matrix = Weighting.fit("tfidf", matrix).transform(matrix, np.float32).tocsc()
+    matrix = Weighting.fit("tfidf", matrix).transform(matrix, np.float32)
+    matrix = matrix.tocsc()  # by now the counts are freed
     n_documents = matrix.shape[0]
     matrix = sparse.hstack([matrix, sparse.csc_array(np.ones((n_documents, 1), np.float32))], format="csc")
     # Equal columns could split their weight in any way. The earliest gets it all.
     fingerprints = matrix.T @ np.random.default_rng(0).random(n_documents)
     distinct = np.unique(fingerprints[:-1], return_index=True)[1]
     free = np.append(training.n_terms, np.sort(distinct))
-    return matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), matrix.data, free
+    return *kernel_arrays(matrix), free
 
 
 @kernel

@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -47,3 +49,13 @@ def test_a_budget_does_not_depend_on_those_asked_before():
 def test_the_earlier_of_two_equal_terms_gets_the_weight():
     found = l1(training_of([[1, 1], [1, 1], [0, 0], [0, 0]], [0, 0, 1, 1]), 2)
     assert found.terms.tolist() == [0]
+
+
+def test_a_finished_selection_is_freed_without_the_garbage_collector():
+    training = training_of(np.eye(4)[[0, 1, 2, 3] * 10], np.arange(40) % 2)
+    l1(training, 2)  # compiling leaves cycles of its own
+    training = Training(training.candidates)
+    l1(training, 2)
+    alive = weakref.ref(training)
+    del training
+    assert alive() is None
