@@ -10,13 +10,13 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 _IDLE_SECONDS = 10
 _started: list[Any] = []
-_owner = ThreadPoolExecutor(1)  # loky keeps a pool for each thread that asks, so only this one does
 
 
 def available_cores() -> int:
@@ -58,7 +58,7 @@ def _pool(workers: int | None) -> Executor | None:
     # loky replaces a worker that was idle for long, and loses no job by it.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     # Unlike multiprocessing, loky does not run the caller's script again in each worker.
-    pool = _owner.submit(
+    pool = _owner(os.getpid()).submit(
         loky.get_reusable_executor,
         workers or available_cores(),
         timeout=_IDLE_SECONDS,
@@ -68,6 +68,12 @@ def _pool(workers: int | None) -> Executor | None:
     ).result()
     _started[:] = [pool]
     return pool
+
+
+@cache
+def _owner(process: int) -> Executor:
+    """loky keeps a pool for each thread that asks, so only this one does. A forked process needs its own."""
+    return ThreadPoolExecutor(1)
 
 
 def _follow_parent(parent: int) -> None:
