@@ -1,11 +1,13 @@
 """One flow run's surroundings: its task runner, progress bars, tallies and lease."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from prefect import Task, get_run_logger
-from prefect.runtime import deployment, flow_run
+from prefect.logging.handlers import PrefectConsoleHandler
+from prefect.runtime import flow_run
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from flows import records
@@ -51,8 +53,9 @@ class Session:
         return [future for future in self._collected.values() if future.stage == stage]
 
     def say(self, line: str) -> None:
-        get_run_logger().info(line)
-        if not deployment.id:  # a worker shows the log instead
+        logger = get_run_logger()
+        logger.info(line)
+        if not (logger.isEnabledFor(logging.INFO) and _log_reaches_console()):
             console.print(line)
 
     def remark(self, lines: list[str]) -> None:
@@ -78,6 +81,12 @@ def open_session(options: RunOptions) -> Iterator[Session]:
             # After a failure, tasks that have not begun never will.
             begun = [f for f in session.futures if f.wrapped_future.done() or not _cancel(f)]
             records.finished_tasks[flow_run.id] = len(begun)
+
+
+def _log_reaches_console() -> bool:
+    """As under a worker and from Python. The command line silences it."""
+    handlers = logging.getLogger().handlers
+    return any(isinstance(h, PrefectConsoleHandler) and h.level <= logging.INFO for h in handlers)
 
 
 def _cancel(future: Any) -> bool:

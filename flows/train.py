@@ -15,8 +15,10 @@ from fsalgos import __version__
 from fsalgos.classifiers.registry import parse_classifier
 from fsalgos.evaluation.folds import given_split, whole_corpus
 from tasks.publish import staged_folder
+from tasks.servers import redact
 from tasks.store import MANIFEST
 from tasks.tracked_runs import save_mlflow_model
+from tasks.tracking import tracking_uri
 from tasks.train import train as train_task
 
 
@@ -55,5 +57,5 @@ def train(pipeline: Pipeline, options: TrainOptions) -> Outcome:
             )
             save_mlflow_model(copy, Path(scratch) / "mlflow")
             tracker.log_model(run_id, Path(scratch) / "mlflow", "model")
-            session.say(f"MLflow model: runs:/{run_id}/model")
+            session.say(f"MLflow model: runs:/{run_id}/model in {redact(tracking_uri())}")
     return outcome

@@ -35,10 +35,10 @@ def describe_facts(facts: dict[str, Any]) -> list[str]:
     lines = []
     if facts["duplicates"]:
         lines.append(
-            f"{facts['duplicates']:,} documents repeat another's text; repeats never straddle a fold."
+            f"Documents that repeat another's text: {facts['duplicates']:,}. Repeats never straddle a fold."
         )
     if facts["conflicting"]:
-        lines.append(f"{facts['conflicting']:,} texts occur under more than one label.")
+        lines.append(f"Texts that occur under more than one label: {facts['conflicting']:,}.")
     return lines
 
 

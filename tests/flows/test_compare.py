@@ -133,7 +133,7 @@ from sklearn.naive_bayes import MultinomialNB
 flows.run("compare", pandas.read_csv("news.csv"), selectors=["chi"], k=[30], folds=2, out="out",
           classifiers=["nb", MultinomialNB(alpha=0.01)])
 """
-    machine.run("-c", script, program="python")
+    assert machine.run("-c", script, program="python").stderr.count("Columns: text from") == 1
     scores = machine.results().pivot(index="fold", columns="classifier", values="macro_f1")
     assert scores["nb"].tolist() == scores["MultinomialNB"].tolist()
 
