@@ -53,18 +53,8 @@ def run(flow: str, corpus: Any = None, *, config: str | None = None, **given: An
         for module in _LIKELY_NEEDED:
             if local and not local.listening:
                 import_module(module)
-        with connected(local):
-            lease = records.attend(name, options.experiment)
-            try:
-                outcome = wired(**options.values())
-                lease.end()
-            except BaseException as error:
-                lease.abandon()
-                records.raise_if_prefect_failed(error)
-                records.tidy_up(local is not None)
-                raise
-            records.tidy_up(local is not None)
-            return outcome
+        with connected(local), records.recording(name, options.experiment, local is not None):
+            return wired(**options.values())
 
 
 def load_flow(name: str) -> Any:

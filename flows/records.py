@@ -2,7 +2,9 @@
 
 import json
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 from uuid import UUID
 
@@ -14,16 +16,17 @@ from prefect.logging.handlers import APILogWorker
 from prefect.settings import get_current_settings
 from prefect.states import Crashed
 
+from flows.progress import console
 from tasks.home import home
 from tasks.leases import Lease, forget, survey
-from tasks.servers import ServerError
+from tasks.servers import ServerError, is_reachable, redact
 from tasks.tracking import Tracker
 
 _UNFINISHED: Any = {"type": {"any_": ["SCHEDULED", "PENDING", "RUNNING"]}}
 _FINISHED = {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED", "CANCELLED"]}}
 _RECORDING_SECONDS = 20
 
-# How many tasks each flow run of this process has finished, for `tidy_up`.
+# How many tasks each flow run of this process has finished, for `recording`.
 finished_tasks: dict[UUID, int] = {}
 
 
@@ -33,13 +36,40 @@ def attend(run_name: str, experiment: str, flow_run_id: UUID | None = None) -> L
     return Lease(home() / "runs", note)
 
 
-def close_killed_runs() -> None:
-    for lease in survey(home() / "runs")[1]:
+@contextmanager
+def recording(run_name: str, experiment: str, server_may_stop: bool) -> Iterator[None]:
+    """Around a flow run, until its last task is on record."""
+    lease = attend(run_name, experiment)
+    try:
+        yield
+    except BaseException as error:
+        _raise_if_prefect_failed(error)
+        with suppress(Exception):  # this must not hide what went wrong
+            _wait_for_task_records(server_may_stop)
+            _close(lease.note)
+        raise
+    else:
+        with suppress(Exception):  # nor this lose what went right
+            _wait_for_task_records(server_may_stop)
+            lease.end()
+    finally:
+        lease.abandon()  # a request cut short may yet be recorded, so the next run looks again
+
+
+def killed_runs() -> list[Path]:
+    return survey(home() / "runs")[1]
+
+
+def close_killed_runs(leases: list[Path]) -> None:
+    for lease in leases:
         with suppress(FileNotFoundError, ServerError):  # another run was quicker; or try again next time
-            note = json.loads(lease.read_bytes())
-            _crash({"id": {"any_": [note["id"]]}} if note["id"] else {"name": {"any_": [note["name"]]}})
-            Tracker(note["experiment"]).close_killed(note["name"])
+            _close(json.loads(lease.read_bytes()))
             forget(lease)
+
+
+def _close(note: dict[str, Any]) -> None:
+    _crash({"id": {"any_": [note["id"]]}} if note["id"] else {"name": {"any_": [note["name"]]}})
+    Tracker(note["experiment"]).close_killed(note["name"])
 
 
 def _crash(flow_runs: dict[str, Any]) -> None:
@@ -54,7 +84,17 @@ def _crash(flow_runs: dict[str, Any]) -> None:
             client.set_flow_run_state(flow_run.id, Crashed(message=why), force=True)
 
 
-def raise_if_prefect_failed(error: BaseException) -> None:
+def warn_if_prefect_is_lost(out: Path | None) -> None:
+    """Its client would retry in silence."""
+    url = str(get_current_settings().api.url or "")
+    if url and not is_reachable(url):
+        saved = f" The results are in {out}." if out else ""
+        console.print(
+            f"Prefect at {redact(url)} has stopped answering.{saved} Waiting for it; Ctrl-C is safe."
+        )
+
+
+def _raise_if_prefect_failed(error: BaseException) -> None:
     cause = error.__cause__ if isinstance(error.__cause__, httpx.HTTPError) else error
     if not isinstance(cause, httpx.HTTPError):
         return
@@ -65,15 +105,10 @@ def raise_if_prefect_failed(error: BaseException) -> None:
     ) from None
 
 
-def tidy_up(server_may_stop: bool) -> None:
-    with suppress(Exception):  # this must not hide what went wrong, or lose what went right
-        if server_may_stop:
-            _wait_for_task_records()
-        close_killed_runs()
-
-
-def _wait_for_task_records() -> None:
+def _wait_for_task_records(server_may_stop: bool) -> None:
     """Task runs reach the server as events, which it would drop if it stopped now."""
+    if not server_may_stop:
+        return
     # Both senders are also tied to this server's port, and the next run may have another.
     EventsWorker.drain_all(_RECORDING_SECONDS, at_exit=False)
     APILogWorker.drain_all(_RECORDING_SECONDS, at_exit=False)

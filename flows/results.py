@@ -11,6 +11,7 @@ from typing import Any
 from flows.config import CONFIG, RUN_INDEX, config_text, result_settings
 from flows.outcome import IncompleteRun, Outcome
 from flows.pipeline import Pipeline
+from flows.records import warn_if_prefect_is_lost
 from flows.servers.service import find_service
 from fsalgos import __version__
 from tasks.fingerprint import digest
@@ -54,6 +55,7 @@ def publishing(pipeline: Pipeline, command: str, out: Path, extra: dict[str, Any
 @contextmanager
 def finishing(outcome: Outcome) -> Iterator[None]:
     """Around logging, once the results are safe. Fails the flow if anything went wrong, but keeps them."""
+    warn_if_prefect_is_lost(outcome.out)
     try:
         yield
     except ServerError as error:

@@ -70,7 +70,7 @@ def open_session(options: RunOptions) -> Iterator[Session]:
     workers = options.workers or available_cores()
     with ExitStack() as stack:
         stack.enter_context(records.attend(flow_run.name, options.experiment, flow_run.id))
-        records.close_killed_runs()
+        records.close_killed_runs(records.killed_runs())
         stack.callback(release_loaded)
         bars = stack.enter_context(StageBars())
         runner: Any = dask_runner(options.dask) if options.dask else ThreadPoolTaskRunner(max_workers=workers)

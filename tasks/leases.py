@@ -18,11 +18,12 @@ def lock(path: Path) -> BaseFileLock:
 
 class Lease:
     def __init__(self, folder: Path, note: dict[str, Any] | None = None) -> None:
+        self.note = note or {}
         self._path = folder / f"{uuid.uuid4().hex}.json"
         self._lock = lock(self._path.with_suffix(".lock"))
         self._lock.acquire()  # first, so that nobody finds the lease unheld
         draft = self._path.with_suffix(".draft")
-        draft.write_text(json.dumps(note or {}), encoding="utf-8")
+        draft.write_text(json.dumps(self.note), encoding="utf-8")
         draft.rename(self._path)
 
     def end(self) -> None:

@@ -30,7 +30,7 @@ def quieten_prefect() -> None:
     os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     os.environ.setdefault("PREFECT_LOGGING_INTERNAL_LEVEL", "CRITICAL")
     if users_api_url():
-        os.environ.setdefault("PREFECT_CLIENT_MAX_RETRIES", "3")  # a lost server is then named in seconds
+        os.environ.setdefault("PREFECT_CLIENT_MAX_RETRIES", "3")  # enough to ride out a restart
     else:
         os.environ["PREFECT_HOME"] = str(home() / "prefect")
         for name in ("PREFECT_PROFILE", "PREFECT_PROFILES_PATH", "PREFECT_API_KEY"):

@@ -26,7 +26,7 @@ def main(prefect_port: int, mlflow_port: int) -> None:
     check_tracking_server()
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         local = stack.enter_context(prefect_server(prefect_port))
-        from flows.records import close_killed_runs
+        from flows.records import close_killed_runs, killed_runs
 
         experiment_id = Tracker(RunOptions().experiment).experiment_id
         services: list[Service] = [local] if local else []
@@ -48,11 +48,12 @@ def main(prefect_port: int, mlflow_port: int) -> None:
             mlflow.wait_until_listening()
         _print_links(local, charts_link(mlflow.url if mlflow else mlflow_url, experiment_id))
         while True:
-            close_killed_runs()
+            killed = killed_runs()
             for service in services:
                 if not service.alive:
                     raise service.failure("stopped")
-            time.sleep(1)
+            time.sleep(2)  # also lets the server record a killed run's last events
+            close_killed_runs(killed)
 
 
 def _deploy() -> None:

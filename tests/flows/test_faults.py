@@ -1,7 +1,10 @@
+import json
 import os
 import resource
 import signal
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import httpx
 import pytest
@@ -47,6 +50,29 @@ def test_a_stopped_run_does_not_stay_running(machine, news, how):
     else:
         assert process.returncode == 130 and "Traceback" not in stderr
     assert unfinished(machine, "flow_runs") == unfinished(machine, "task_runs") == 0
+
+
+def test_a_kill_just_after_the_flow_ends_leaves_no_task_running(fresh_machine, news):
+    process = start_and_reach(fresh_machine, "report")
+    with closing(sqlite3.connect(fresh_machine.home / "prefect" / "prefect.db")) as database:
+
+        def count(table, state):
+            return database.execute(f"select count(*) from {table} where state_type = ?", [state]).fetchone()[
+                0
+            ]
+
+        fresh_machine.wait_for(lambda: count("flow_run", "COMPLETED"))
+        process.kill()
+        fresh_machine.compare("news.csv")
+        assert count("task_run", "RUNNING") == count("task_run", "PENDING") == 0
+
+
+def test_losing_prefect_is_said_at_once_and_keeps_the_results(fresh_machine, news):
+    process = start_and_reach(fresh_machine, "select")
+    address = json.loads((fresh_machine.home / "services" / "prefect-server" / "address.json").read_text())
+    os.kill(address["pid"], signal.SIGKILL)
+    said = next(line for line in process.stderr if "stopped answering" in line)
+    assert str(fresh_machine.folder / "out") in said and len(fresh_machine.results()) == 4 * 3 * 15
 
 
 def test_runs_at_once_on_a_fresh_home_agree_while_it_is_pruned(fresh_machine, news):
