@@ -89,9 +89,7 @@ def warn_if_prefect_is_lost(out: Path | None) -> None:
     url = str(get_current_settings().api.url or "")
     if url and not is_reachable(url):
         saved = f" The results are in {out}." if out else ""
-        console.print(
-            f"Prefect at {redact(url)} has stopped answering.{saved} Waiting for it; Ctrl-C is safe."
-        )
+        console.print(f"Prefect at {redact(url)} has stopped answering.{saved} Waiting for it to return.")
 
 
 def _raise_if_prefect_failed(error: BaseException) -> None:
