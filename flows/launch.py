@@ -48,13 +48,13 @@ def run(flow: str, corpus: Any = None, *, config: str | None = None, **given: An
         # The server takes seconds to start, which these imports fill.
         from flows import records
 
-        wired = load_flow(flow).with_options(flow_run_name=name)
+        wired = load_flow(flow)
         Tracker(options.experiment)
         for module in _LIKELY_NEEDED:
             if local and not local.listening:
                 import_module(module)
-        with connected(local), records.recording(name, options.experiment, local is not None):
-            return wired(**options.values())
+        with connected(local), records.recording(wired, name, options.experiment, local is not None) as named:
+            return named(**options.values())
 
 
 def load_flow(name: str) -> Any:

@@ -17,6 +17,7 @@ from prefect.settings import get_current_settings
 from prefect.states import Crashed
 
 from flows.progress import console
+from fsalgos import __version__
 from tasks.home import home
 from tasks.leases import Lease, forget, survey
 from tasks.servers import ServerError, is_reachable, redact
@@ -30,18 +31,21 @@ _RECORDING_SECONDS = 20
 finished_tasks: dict[UUID, int] = {}
 
 
-def attend(run_name: str, experiment: str, flow_run_id: UUID | None = None) -> Lease:
+def attend(run_name: str, experiment: str, **known_by: str) -> Lease:
     """While held, `cache prune` spares this run's artifacts. If the run dies, the next one tidies up."""
-    note = {"name": run_name, "experiment": experiment, "id": flow_run_id and str(flow_run_id)}
-    return Lease(home() / "runs", note)
+    flow_runs = {field: {"any_": [value]} for field, value in known_by.items()}
+    return Lease(home() / "runs", {"name": run_name, "experiment": experiment, "flow_runs": flow_runs})
 
 
 @contextmanager
-def recording(run_name: str, experiment: str, server_may_stop: bool) -> Iterator[None]:
-    """Around a flow run, until its last task is on record."""
-    lease = attend(run_name, experiment)
+def recording(flow: Any, run_name: str, experiment: str, server_may_stop: bool) -> Iterator[Any]:
+    """Gives the flow to call, and attends its run until the last task is on record."""
+    named = flow.with_options(flow_run_name=run_name)
+    # Prefect creates a run under a random name and renames it later, but stores the version at once.
+    named.version = f"{__version__}+{run_name}"
+    lease = attend(run_name, experiment, flow_version=named.version)
     try:
-        yield
+        yield named
     except BaseException as error:
         _raise_if_prefect_failed(error)
         with suppress(Exception):  # this must not hide what went wrong
@@ -68,7 +72,7 @@ def close_killed_runs(leases: list[Path]) -> None:
 
 
 def _close(note: dict[str, Any]) -> None:
-    _crash({"id": {"any_": [note["id"]]}} if note["id"] else {"name": {"any_": [note["name"]]}})
+    _crash(note["flow_runs"])
     Tracker(note["experiment"]).close_killed(note["name"])
 
 

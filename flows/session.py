@@ -69,7 +69,7 @@ class Session:
 def open_session(options: RunOptions) -> Iterator[Session]:
     workers = options.workers or available_cores()
     with ExitStack() as stack:
-        stack.enter_context(records.attend(flow_run.name, options.experiment, flow_run.id))
+        stack.enter_context(records.attend(flow_run.name, options.experiment, id=str(flow_run.id)))
         records.close_killed_runs(records.killed_runs())
         stack.callback(release_loaded)
         bars = stack.enter_context(StageBars())

@@ -4,6 +4,7 @@ import resource
 import signal
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 
 import httpx
@@ -52,19 +53,22 @@ def test_a_stopped_run_does_not_stay_running(machine, news, how):
     assert unfinished(machine, "flow_runs") == unfinished(machine, "task_runs") == 0
 
 
-def test_a_kill_just_after_the_flow_ends_leaves_no_task_running(fresh_machine, news):
-    process = start_and_reach(fresh_machine, "report")
+@pytest.mark.parametrize(
+    "moment", ["state_type is not null", "state_type = 'COMPLETED'"], ids=["start", "end"]
+)
+def test_a_kill_at_either_end_of_the_flow_leaves_nothing_running(fresh_machine, news, moment):
+    process = fresh_machine.start("compare", "news.csv", *LONG)
+    fresh_machine.wait_for((fresh_machine.home / "prefect" / "created").exists)
     with closing(sqlite3.connect(fresh_machine.home / "prefect" / "prefect.db")) as database:
 
-        def count(table, state):
-            return database.execute(f"select count(*) from {table} where state_type = ?", [state]).fetchone()[
-                0
-            ]
+        def count(table, where="state_type in ('PENDING', 'RUNNING')"):
+            return database.execute(f"select count(*) from {table} where {where}").fetchone()[0]
 
-        fresh_machine.wait_for(lambda: count("flow_run", "COMPLETED"))
+        while process.poll() is None and not count("flow_run", moment):
+            time.sleep(0.002)
         process.kill()
         fresh_machine.compare("news.csv")
-        assert count("task_run", "RUNNING") == count("task_run", "PENDING") == 0
+        assert (count("flow_run", "true"), count("flow_run"), count("task_run")) == (2, 0, 0)
 
 
 def test_losing_prefect_is_said_at_once_and_keeps_the_results(fresh_machine, news):
