@@ -58,18 +58,15 @@ def _pool(workers: int | None) -> Executor | None:
     # loky replaces a worker that was idle for long, and loses no job by it.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     # Unlike multiprocessing, loky does not run the caller's script again in each worker.
-    pool = (
-        _owner(os.getpid())
-        .submit(
-            loky.get_reusable_executor,
-            workers or available_cores(),
-            timeout=_IDLE_SECONDS,
-            initializer=_follow_parent,
-            initargs=(os.getpid(),),
-            env={"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"},
-        )
-        .result()
-    )
+    owner = _owner(os.getpid())
+    pool = owner.submit(
+        loky.get_reusable_executor,
+        workers or available_cores(),
+        timeout=_IDLE_SECONDS,
+        initializer=_follow_parent,
+        initargs=(os.getpid(),),
+        env={"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"},
+    ).result()
     _started[:] = [pool]
     return pool
 

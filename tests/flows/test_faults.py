@@ -1,4 +1,3 @@
-import json
 import os
 import resource
 import signal
@@ -10,6 +9,8 @@ from contextlib import closing
 import httpx
 import pytest
 from pandas.testing import assert_frame_equal
+
+from flows.servers.service import find_service
 
 LONG = ["--selectors", "chi,ig,dfs,ece", "--k", "20,40,80", "--classifiers", "nb", "--repeats", "3"]
 
@@ -73,8 +74,8 @@ def test_a_kill_at_either_end_of_the_flow_leaves_nothing_running(fresh_machine, 
 
 def test_losing_prefect_is_said_at_once_and_keeps_the_results(fresh_machine, news):
     process = start_and_reach(fresh_machine, "select")
-    address = json.loads((fresh_machine.home / "services" / "prefect-server" / "address.json").read_text())
-    os.kill(address["pid"], signal.SIGKILL)
+    server, _ = find_service(fresh_machine.home / "services" / "prefect-server")
+    os.kill(server.pid, signal.SIGKILL)
     said = next(line for line in process.stderr if "stopped answering" in line)
     assert str(fresh_machine.folder / "out") in said and len(fresh_machine.results()) == 4 * 3 * 15
 
