@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -58,7 +58,7 @@ class Shards:
         return stacked
 
 
-Matrix: TypeAlias = sparse.csr_array | Shards
+type Matrix = sparse.csr_array | Shards
 
 
 def shards_holding(matrix: Matrix, rows: np.ndarray, with_values: bool = True) -> Iterator[tuple[int, Shard]]:

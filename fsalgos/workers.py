@@ -14,9 +14,8 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from itertools import chain, islice
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
-T = TypeVar("T")
 _IDLE_SECONDS = 10
 _started: list[Any] = []
 
@@ -28,19 +27,21 @@ def available_cores() -> int:
     return loky.cpu_count()
 
 
-def in_process(function: Callable[..., T], *arguments: Any, workers: int | None) -> T:
+def in_process[T](function: Callable[..., T], *arguments: Any, workers: int | None) -> T:
     pool = _pool(workers)
     with _explaining_kills():
         return _result(pool, pool.submit(function, *arguments)) if pool else function(*arguments)
 
 
-def map_in_processes(function: Callable[[Any], T], items: Iterable[Any], workers: int | None) -> Iterator[T]:
+def map_in_processes[T](
+    function: Callable[[Any], T], items: Iterable[Any], workers: int | None
+) -> Iterator[T]:
     """Results in order, reading only a little ahead. A single item is not worth a process."""
     with _explaining_kills():
         yield from _in_order(function, items, workers, _pool, _result)
 
 
-def map_in_threads(function: Callable[[Any], T], items: Iterable[Any], workers: int | None) -> Iterator[T]:
+def map_in_threads[T](function: Callable[[Any], T], items: Iterable[Any], workers: int | None) -> Iterator[T]:
     """Like `map_in_processes`."""
     with ExitStack() as stack:
 
@@ -54,7 +55,7 @@ def side_by_side(jobs: Sequence[Callable[[], Any]], workers: int | None) -> list
     return list(map_in_threads(lambda job: job(), jobs, workers))
 
 
-def _in_order(
+def _in_order[T](
     function: Callable[[Any], T],
     items: Iterable[Any],
     workers: int | None,
@@ -77,7 +78,7 @@ def _in_order(
         yield result(pool, pending.popleft())
 
 
-def _result(pool: Any, future: Future[T]) -> T:
+def _result[T](pool: Any, future: Future[T]) -> T:
     """If a worker is killed while it sends a result, loky waits for the rest for ever.
 
     This is all that we use of loky's internals.

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 
@@ -14,7 +14,6 @@ from flows.options.declarations import CompareOptions, FlowOptions, InputOptions
 from fsalgos.corpus.decoding import decode
 from fsalgos.errors import InputError
 
-O = TypeVar("O", bound=InputOptions)  # noqa: E741
 CONFIG = "config.yaml"
 RUN_INDEX = "run.json"
 # These say where and how a run happens, but never change its results.
@@ -23,7 +22,9 @@ _WITHOUT_EFFECT_ON_RESULTS = ("out", "details", "workers", "dask", "experiment",
 _CODE = "plugin"
 
 
-def resolve_options(kind: type[O], given: Mapping[str, Any], config: str | None = None) -> O:
+def resolve_options[Chosen: InputOptions](
+    kind: type[Chosen], given: Mapping[str, Any], config: str | None = None
+) -> Chosen:
     """What was given wins over the config file, and that over the comparison named by `from_run`."""
     values = _read_config(kind, Path(config)) if config else {}
     given = {name: value for name, value in given.items() if not _is_left_out(name, value)}

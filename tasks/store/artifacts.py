@@ -13,7 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -26,12 +26,11 @@ from tasks.store.leases import lock
 FORMAT = 1
 MANIFEST = "manifest.json"
 DRAFTS = ".drafts"
-Facts = TypeVar("Facts")
 _LONGEST_LIST_SHOWN = 20
 
 
 @dataclass(frozen=True)
-class Artifact(Generic[Facts]):
+class Artifact[Facts]:
     """A reference, which is all that tasks pass to each other."""
 
     path: Path
@@ -67,7 +66,7 @@ class Store:
         self.root, self.stage = root, stage
         self.computed = self.cached = 0
 
-    def get(
+    def get[Facts](
         self, inputs: Any, settings: Any, code: str, compute: Callable[[Draft], Facts]
     ) -> Artifact[Facts]:
         """The artifact for these inputs. If need be, `compute` fills a draft and returns its facts."""

@@ -1,10 +1,8 @@
 """Digests of the code that a stage runs, for cache keys."""
 
 import ast
-import gc
 import json
 import sys
-import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,7 +20,6 @@ _MACHINERY = {"prefect", "mlflow", "filelock", "httpx", "loky", "platformdirs", 
 # Where the name to install is not the name to import. Finding that out takes a large part of a second.
 _DISTRIBUTIONS = {"arff": "liac-arff", "sklearn": "scikit-learn", "Stemmer": "pystemmer", "yaml": "pyyaml"}
 _SAMPLE = "sample.csv"  # a corpus, which only a wheel has among the code
-_PARSING = threading.Lock()
 
 
 def digest(*parts: Any) -> str:
@@ -64,19 +61,7 @@ def _describe(module: str) -> tuple[str, list[str]]:
     source = _content(path)
     package = module if path.name == "__init__.py" else module.rpartition(".")[0]
     data = _data_digest(path.parent) if top in _OWN else ""
-    return xxhash.xxh3_128_hexdigest(source) + data, list(_imports(_parse(source), package))
-
-
-def _parse(source: bytes) -> ast.Module:
-    """Python 3.11's parser fails if another thread parses while a garbage collection interrupts it."""
-    with _PARSING:
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return ast.parse(source)
-        finally:
-            if was_collecting:
-                gc.enable()
+    return xxhash.xxh3_128_hexdigest(source) + data, list(_imports(ast.parse(source), package))
 
 
 def _imports(node: ast.AST, package: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -26,7 +26,6 @@ from tasks.store.facts import FoldSummary, IngestFacts, MatrixFacts, RankingFact
 from tasks.store.fingerprint import digest
 from tasks.store.matrix_files import read_matrix
 
-F = TypeVar("F", bound=Callable[..., Any])
 _CACHES: list[Any] = []
 _MOST_ENTRIES_HELD = 32_000_000  # of 8 bytes
 
@@ -86,7 +85,7 @@ class TermsRef:
         return np.sort(as_numpy(self.table(["column"])["column"]))
 
 
-def shared(size: int) -> Callable[[F], F]:
+def shared[F: Callable[..., Any]](size: int) -> Callable[[F], F]:
     """Like `lru_cache`, but threads wait for one load instead of each making its own."""
 
     def decorate(load: F) -> F:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any
 
 from fsalgos.corpus import limits
 from fsalgos.corpus.decoding import decode_and_judge
@@ -12,7 +12,6 @@ from fsalgos.corpus.garbled import MISREAD
 
 BLOCK_SIZE = 400_000  # characters, roughly
 _ROW_OVERHEAD = 40  # keeps a block of empty rows bounded too
-Item = TypeVar("Item")
 
 
 @dataclass
@@ -74,7 +73,7 @@ def text_block(numbers: Sequence[int], unit: str, **columns: Sequence[Any]) -> B
     return Block(list(columns), numbers, columns.__getitem__, unit, fixed=True)
 
 
-def grouped(
+def grouped[Item](
     numbered: Iterable[tuple[int, Item]], size_of: Callable[[Item], int]
 ) -> Iterator[tuple[list[int], list[Item]]]:
     """Row numbers and rows, a block's worth at a time."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 from fsalgos.errors import InputError
 from fsalgos.methods import Method
@@ -13,10 +13,8 @@ from fsalgos.selectors.registry import is_built_in
 from fsalgos.selectors.settings import with_terms_option
 from fsalgos.selectors.user_registry import remember, users_selectors
 
-Code = TypeVar("Code")
 
-
-def count_filter(name: str) -> Callable[[Code], Code]:
+def count_filter[Code](name: str) -> Callable[[Code], Code]:
     """Makes a selector of `score(t, *, option=default)`, which gets `Cells` and scores each term.
 
     >>> @count_filter("rate-gap")
@@ -26,7 +24,7 @@ def count_filter(name: str) -> Callable[[Code], Code]:
     return _defining(name, UsersFilter, nested=True)
 
 
-def term_selector(name: str, *, nested: bool = False) -> Callable[[Code], Code]:
+def term_selector[Code](name: str, *, nested: bool = False) -> Callable[[Code], Code]:
     """Makes a selector of `choose(training, k, *, option=default)`, or of a scikit-learn selector.
 
     `choose` gets a `Training` and returns the positions of its terms, best first. Say `nested` if the terms
@@ -60,7 +58,7 @@ def spec_of(selector: Any) -> Any:
     return selector
 
 
-def _defining(name: str, kind: type[UsersSelector], nested: bool) -> Callable[[Code], Code]:
+def _defining[Code](name: str, kind: type[UsersSelector], nested: bool) -> Callable[[Code], Code]:
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w.+-]*", name):
         raise InputError('Name a selector with letters, digits and hyphens, as in @count_filter("mine").')
     if is_built_in(name):

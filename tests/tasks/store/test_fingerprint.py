@@ -1,8 +1,6 @@
 import shutil
 import subprocess
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -106,20 +104,3 @@ def test_a_stages_key_covers_all_that_another_tool_finds_it_to_import(monkeypatc
     graph = grimp.build_graph("fsalgos", "tasks", cache_dir=None)
     own = {module for module in covered if module.startswith(("fsalgos", "tasks"))}
     assert own == {f"tasks.{stage}", *graph.find_upstream_modules(f"tasks.{stage}")}
-
-
-def test_threads_can_read_source_while_garbage_is_collected():
-    class Slow:
-        def __del__(self):
-            time.sleep(0.0005)  # lets another thread in
-
-    def parse(depth):
-        if depth:  # the fault shows only between threads at different depths
-            return parse(depth - 1)
-        garbage = Slow()
-        garbage.cycle = garbage
-        del garbage
-        return len(fingerprint._parse(b"x = [1, 2]\n" * 500).body)
-
-    with ThreadPoolExecutor(4) as threads:
-        assert set(threads.map(parse, range(60))) == {500}
