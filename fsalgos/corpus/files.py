@@ -36,10 +36,18 @@ class Files:
 
 def suffix_of(name: str) -> str:
     """The lower-case suffix, looking through compression: `.csv` for `News.CSV.gz`."""
-    name = name.rpartition("/")[2].lower()
-    if name.endswith(_COMPRESSED_SUFFIXES):
-        name = name.rpartition(".")[0]
+    name = _unpacked_name(name).lower()
     return name[name.rfind(".") :] if "." in name else ""
+
+
+def stem_of(name: str) -> str:
+    """What comes before that suffix: `News` for `News.CSV.gz`."""
+    return _unpacked_name(name).rsplit(".", 1)[0]
+
+
+def _unpacked_name(name: str) -> str:
+    name = name.rpartition("/")[2]
+    return name.rpartition(".")[0] if name.lower().endswith(_COMPRESSED_SUFFIXES) else name
 
 
 def folder_files(folder: Path, encoding: str | None = None, notes: Notes | None = None) -> Files:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from fsalgos.corpus.columns import FILE_PER_CLASS
-from fsalgos.corpus.files import suffix_of
+from fsalgos.corpus.files import stem_of, suffix_of
 from fsalgos.corpus.formats.detection import SUFFIX_FORMATS
 from fsalgos.corpus.notes import Notes, quoted
 from fsalgos.corpus.request import Request
@@ -144,7 +144,7 @@ def _table_entries(tables: list[str], options: Request) -> list[Entry]:
         *folders, file = name.split("/")
         classes = [f for f in folders if "=" not in f and not (has_splits and split_named(f))]
         if options.format == "lines":
-            classes.append(file.removesuffix(".gz").rsplit(".", 1)[0])
+            classes.append(stem_of(file))
         entries.append(Entry(name, classes[0] if classes else "", _table_split(name) if has_splits else ""))
     return entries
 

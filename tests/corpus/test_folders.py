@@ -1,6 +1,8 @@
 """Folders, archives and their digests."""
 
+import bz2
 import gzip
+import lzma
 import os
 import sys
 import zipfile
@@ -77,6 +79,12 @@ def test_a_file_for_each_class(read, folder):
     with pytest.raises(InputError, match=r"no class folders.*--format lines"):
         read(corpus)
     assert read(corpus, format="lines").pairs == [("neg", "bad"), ("neg", "worse"), ("pos", "good")]
+
+
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("GZ", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_compression_is_no_part_of_a_class_name(read, folder, suffix, module):
+    corpus = folder({"neg.txt": "bad\n", f"Pos.txt.{suffix}": module.compress(b"good\n")})
+    assert read(corpus, format="lines").pairs == [("Pos", "good"), ("neg", "bad")]
 
 
 def test_one_corpus_in_two_formats_is_not_read_twice(read, folder):
