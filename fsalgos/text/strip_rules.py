@@ -31,7 +31,7 @@ def checked_rule(typed: str) -> str:
         if not _parser.parse(rule).getwidth()[0]:
             raise ValueError("it can match no text at all")
         for_javascript(rule)
-    except (re.error, ValueError, OverflowError, Warning) as error:
+    except (re.PatternError, ValueError, OverflowError, Warning) as error:
         raise InputError(
             f"--strip takes {BOILERPLATE} or a regular expression, and '{typed}' will not do: {error}."
         ) from None
@@ -39,6 +39,8 @@ def checked_rule(typed: str) -> str:
 
 
 def _normalised(found: re.Match[str]) -> str:
+    if found[0] == r"\z":  # new in Python 3.14, while a model or its export may run on an older one
+        return r"\Z"
     return re.escape(unicodedata.normalize("NFKC", found[1])) if found[1] else found[0]
 
 

@@ -17,6 +17,11 @@ def test_a_rule_typed_with_full_width_marks_matches_normalised_text():
     assert strip_text(normalise("下雨（记者李四）了。\n责任编辑：张三"), rules) == "下雨 了。"
 
 
+def test_a_rule_is_kept_in_a_spelling_that_older_pythons_read():
+    assert checked_rule(r"Reuter\z") == r"Reuter\Z"
+    assert checked_rule(r"C:\\zip") == r"C:\\zip"
+
+
 @pytest.mark.parametrize(
     ("rule", "why"), [("(a", "missing \\)"), ("a*", "no text at all"), (r"(a)\1", "back references")]
 )
