@@ -5,7 +5,7 @@ while they are sorted, so memory follows the shard.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import batched, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -80,6 +80,9 @@ class CanonicalCorpus:
         self.identical = content_groups(self._hashes)
         self.documents = header.take(self._order)
 
+    def test_mask(self) -> np.ndarray:
+        return np.array([split == "test" for split in self.documents["split"].to_pylist()], bool)
+
     def digest(self) -> str:
         return corpus_digest(self._hashes, *(self.documents[name].to_pylist() for name in ("label", "split")))
 
@@ -89,14 +92,13 @@ class CanonicalCorpus:
         bits = int(np.ceil(np.log2(needed)))
         shard_of = self._hashes[:, 0] >> np.uint64(1) >> np.uint64(63 - bits)
         edges = [0, *(np.flatnonzero(np.diff(shard_of)) + 1).tolist(), len(shard_of)]
-        for first in range(0, len(edges) - 1, _SHARDS_PER_MAPPING):
+        for spans in batched(pairwise(edges), _SHARDS_PER_MAPPING, strict=False):
             with pa.memory_map(str(self._scratch)) as source:
                 spill = pa.ipc.open_file(source)
                 batches = [spill.get_batch(i) for i in range(spill.num_record_batches)]
-                for shard in range(first, min(first + _SHARDS_PER_MAPPING, len(edges) - 1)):
-                    span = slice(edges[shard], edges[shard + 1])
-                    digest = xxhash.xxh3_128_hexdigest(self._hashes[span].tobytes())
-                    yield digest, self._gather(batches, self._order[span])
+                for start, end in spans:
+                    digest = xxhash.xxh3_128_hexdigest(self._hashes[start:end].tobytes())
+                    yield digest, self._gather(batches, self._order[start:end])
 
     def _gather(self, batches: list[pa.RecordBatch], rows: np.ndarray) -> pa.Table:
         """Batches are sorted by hash too, so a shard is one slice of each."""

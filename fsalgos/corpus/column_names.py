@@ -44,6 +44,11 @@ def role_of(name: str) -> tuple[str, int] | None:
     return _role_of(name.strip()) if len(name.strip()) <= _LONGEST_NAME else None
 
 
+def role_name(name: str) -> str:
+    """That role alone, or "" if the header suggests none."""
+    return role[0] if (role := role_of(name)) else ""
+
+
 @lru_cache(maxsize=4096)
 def _role_of(name: str) -> tuple[str, int] | None:
     plain = plain_name(name)
@@ -57,7 +62,7 @@ def _role_of(name: str) -> tuple[str, int] | None:
 
 def is_text_header(name: str) -> bool:
     """Whether it can only be a header: `review`, `full_text` or `评论内容`, but not `great content`."""
-    if (role_of(name) or ("label",))[0] in ("label", "id", "split"):
+    if role_name(name) in ("", "label", "id", "split"):
         return False
     joined = plain_name(name).replace(" ", "")
     halves = ((joined[:at], joined[at:]) for at in range(len(joined)))

@@ -23,10 +23,9 @@ class CorpusFacts(TypedDict):
 
 
 def corpus_facts(corpus: CanonicalCorpus) -> CorpusFacts:
-    documents = corpus.documents
-    labels = documents["label"].to_pylist()
+    labels = corpus.documents["label"].to_pylist()
     groups = corpus.identical
-    is_test = np.array([split == "test" for split in documents["split"].to_pylist()], bool)
+    is_test = corpus.test_mask()
     relabelled = [i for i in np.flatnonzero(np.diff(groups) == 0) if labels[i] != labels[i + 1]]
     return {
         "digest": corpus.digest(),

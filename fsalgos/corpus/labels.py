@@ -11,7 +11,7 @@ from fsalgos.errors import InputError
 
 # Joins the items of a label that its format gives as a list.
 LIST_SEPARATOR = "\x1f"
-_TYPED_SEPARATORS = re.compile(r"[,;|，；、\x1f]")
+_TYPED_SEPARATORS = re.compile(r"[,;|，；、]")
 _EDGES = re.compile(r"^[\s\0\ufeff\u200b]+|[\s\0\ufeff\u200b]+$")
 _FAILED_FORMULAS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 _ADVICE = "Give --multi-label first, drop or keep (which makes each combination a class)."

@@ -107,6 +107,11 @@ def describe_notes(notes: dict[str, Any]) -> list[str]:
     return lines + [f"Warning: {warning}" for warning in notes["warnings"]]
 
 
+def place_in(part: str, unit: str, number: int) -> str:
+    """Such as `row 3`, or `train.csv row 3` where the corpus has several parts."""
+    return f"{part} {unit} {number}".lstrip()
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

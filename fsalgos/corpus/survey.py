@@ -17,7 +17,7 @@ from fsalgos.errors import InputError
 from fsalgos.text.boilerplate import Boilerplate, find_boilerplate
 
 _SAMPLED = 2000  # documents
-_KEPT = 600  # characters at either end of a sampled text
+_END_LENGTH = 600  # characters at either end of a sampled text
 
 
 class SurveyFacts(TypedDict):
@@ -34,7 +34,7 @@ class SurveyFacts(TypedDict):
 def survey(corpus: CanonicalCorpus, sketches: Iterable[Sketches]) -> tuple[pa.Table, SurveyFacts]:
     """The documents with numbers for `group`, `copies` and any `time`, and the findings."""
     documents = corpus.documents
-    is_test = np.array([split == "test" for split in documents["split"].to_pylist()], bool)
+    is_test = corpus.test_mask()
     copies = copy_groups(sketches, corpus.identical)
     named = documents["group"].to_pylist()
     columns = {"group": fold_groups(named, copies), "copies": copies}
@@ -83,7 +83,7 @@ def sample_fields(tables: Iterable[pa.Table], rows: np.ndarray) -> dict[str, lis
         taken, rows = table.take(rows[rows < len(table)]), rows[rows >= len(table)] - len(table)
         for name, texts in sample.items():
             texts += (
-                text if len(text) < 2 * _KEPT else f"{text[:_KEPT]}\n{text[-_KEPT:]}"
+                text if len(text) < 2 * _END_LENGTH else f"{text[:_END_LENGTH]}\n{text[-_END_LENGTH:]}"
                 for text in taken[name].to_pylist()
             )
         if not len(rows):

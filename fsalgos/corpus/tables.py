@@ -1,13 +1,12 @@
 """From the rows of a table to documents."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from fsalgos.corpus.columns import Roles, choose_columns
 from fsalgos.corpus.documents import RawDocuments
 from fsalgos.corpus.formats.blocks import Block
 from fsalgos.corpus.labels import LIST_SEPARATOR
-from fsalgos.corpus.notes import Notes
+from fsalgos.corpus.notes import Notes, place_in
 from fsalgos.corpus.request import Request
 
 _LIST_JOINERS = {"label": LIST_SEPARATOR, "keywords": "; "}
@@ -38,8 +37,4 @@ def _raw_documents(block: Block, roles: Roles) -> RawDocuments:
     for role, given in (("label", block.label), ("split", block.split)):
         if given and role not in columns:
             columns[role] = [given] * len(block.numbers)
-    return RawDocuments(columns, partial(_place, block))
-
-
-def _place(block: Block, row: int) -> str:
-    return f"{block.part} {block.unit} {block.numbers[row]}".lstrip()
+    return RawDocuments(columns, lambda row: place_in(block.part, block.unit, block.numbers[row]))

@@ -85,8 +85,7 @@ def words_with_latin_letters() -> list[str]:
 
 @cache
 def _jieba() -> Any:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # its old escape sequences and pkg_resources
+    with warnings.catch_warnings(action="ignore"):  # its old escape sequences and pkg_resources
         import jieba
 
     return jieba

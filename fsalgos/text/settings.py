@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from fsalgos.text.stopwords import DEFAULT_STOP_WORDS
 
@@ -33,7 +33,7 @@ class TextSettings:
         ]
 
     @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> "TextSettings":
+    def from_json(cls, saved: Mapping[str, Any]) -> Self:
         user_words = tuple((word, frequency) for word, frequency in saved["user_words"])
         lists = {name: tuple(saved.get(name, ())) for name in ("stop_words", "strip")}
         return cls(**{**saved, **lists, "user_words": user_words})

@@ -26,6 +26,4 @@ class Tokens:
     sentence: np.ndarray
     starts: np.ndarray
     terms: np.ndarray
-    after_gap: (
-        np.ndarray
-    )  # for each of `terms`, whether a stop word, a number or a mark was dropped before it
+    after_gap: np.ndarray  # for each of `terms`: a stop word, number or mark was dropped before it

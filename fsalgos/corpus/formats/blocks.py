@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 from fsalgos.corpus import limits
 from fsalgos.corpus.decoding import decode_and_judge
@@ -32,7 +32,7 @@ class Block:
         cells = self.cells(name)[:limit]
         return [cell if type(cell) is str else cell_text(cell, list_joiner) for cell in cells]
 
-    def with_constants(self, constants: dict[str, str]) -> "Block":
+    def with_constants(self, constants: dict[str, str]) -> Self:
         """The block with further columns that have one value throughout."""
         added = {
             name: [value] * len(self.numbers) for name, value in constants.items() if name not in self.names

@@ -7,7 +7,7 @@ from statistics import median
 
 from fsalgos.corpus.column_names import CERTAIN, LIKELY, is_text_header, role_of, same_name
 from fsalgos.corpus.formats.blocks import BLOCK_SIZE, Block, distinct_names, grouped
-from fsalgos.corpus.notes import Notes, quoted
+from fsalgos.corpus.notes import Notes, place_in, quoted
 from fsalgos.corpus.request import Request
 from fsalgos.errors import InputError
 
@@ -52,7 +52,7 @@ def grid_blocks(
         names = distinct_names(header)
         head = [row for row in head if row[0] > filled[at][0]]
         for number, _ in filled[:at]:
-            notes.remark("Rows above the header, not read", f"{part} row {number}".lstrip())
+            notes.remark("Rows above the header, not read", place_in(part, "row", number))
     mender = _RowMender(names, header, body, delimiter, notes, part, labelled)
     for numbers, block in grouped(mender.mend(chain(head, rows)), lambda row: len("".join(row))):
         columns = dict(zip(names, zip(*block, strict=True), strict=True))
@@ -240,4 +240,4 @@ class _RowMender:
         return [*cells[:start], self._delimiter.join(cells[start:end]), *cells[end:]]
 
     def _place(self, number: int) -> str:
-        return f"{self._part} row {number}".lstrip()
+        return place_in(self._part, "row", number)

@@ -10,7 +10,7 @@ from fsalgos.corpus import limits
 from fsalgos.corpus.decoding import TextStream, split_lines
 from fsalgos.corpus.formats.blocks import Block
 from fsalgos.corpus.formats.cell_rows import HEAD_ROWS, Row, grid_blocks, has_label_column, named_header
-from fsalgos.corpus.notes import Notes
+from fsalgos.corpus.notes import Notes, place_in
 from fsalgos.corpus.request import Request
 from fsalgos.errors import InputError
 
@@ -144,7 +144,7 @@ def _rows(text: TextStream, delimiter: str, notes: Notes, part: str) -> Iterator
         if delimiter == "\t":  # most TSV files give quotes no meaning
             yield number, line.split("\t")
         else:
-            notes.remark("Rows with stray quotes", f"{part} row {number}".lstrip())
+            notes.remark("Rows with stray quotes", place_in(part, "row", number))
             escape = "\\" if '\\"' in line else None
             yield (
                 number,

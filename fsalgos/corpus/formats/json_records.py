@@ -9,11 +9,11 @@ from itertools import chain, islice
 from typing import Any
 
 from fsalgos.corpus import limits
-from fsalgos.corpus.column_names import plain_name, role_of
+from fsalgos.corpus.column_names import plain_name, role_name
 from fsalgos.corpus.decoding import TextStream, split_lines
 from fsalgos.corpus.formats.blocks import Block, cell_text, grouped
 from fsalgos.corpus.formats.cell_rows import grid_blocks
-from fsalgos.corpus.notes import Notes, quoted
+from fsalgos.corpus.notes import Notes, place_in, quoted
 from fsalgos.corpus.request import Request
 from fsalgos.corpus.splits import split_named
 from fsalgos.errors import InputError
@@ -71,7 +71,7 @@ def _line_records(text: TextStream, notes: Notes, part: str) -> Iterator[tuple[i
         if whole:
             yield number, value
         elif _is_comment(line):
-            notes.remark("Comment lines, not read", f"{part} line {number}".lstrip())
+            notes.remark("Comment lines, not read", place_in(part, "line", number))
         else:
             yield from ((number, value) for value in _values(line.rstrip(_PADDING + ","), number))
 
@@ -102,9 +102,9 @@ def _tables(value: Any, options: Request) -> dict[str, list[Any]]:
     parts = {key: item for key, item in lists.items() if split_named(key) and isinstance(item[0], dict)}
     if len(parts) > 1:
         return parts
-    named = any(role_of(key) or key in (options.text_column, options.label_column) for key in value)
+    named = any(role_name(key) or key in (options.text_column, options.label_column) for key in value)
     nested = [key for key, item in lists.items() if isinstance(item[0], dict)]
-    texts = any((role_of(key) or ("",))[0] == "text" and isinstance(item, str) for key, item in value.items())
+    texts = any(role_name(key) == "text" and isinstance(item, str) for key, item in value.items())
     if wrapped := [key for key in nested if key in _WRAPPERS] or ([] if texts else nested):
         if len(wrapped) > 1:
             raise InputError(f"It holds several lists of records: {quoted(wrapped)}. Save one on its own.")
@@ -115,10 +115,10 @@ def _tables(value: Any, options: Request) -> dict[str, list[Any]]:
         rows = dict.fromkeys(chain.from_iterable(value.values()))
         return {"": [{name: column.get(row) for name, column in value.items()} for row in rows]}
     if lists and len(lists) == len(value):
-        is_text = any((role_of(key) or ("",))[0] in ("text", "title") for key in value) or options.text_column
+        is_text = any(role_name(key) in ("text", "title") for key in value) or options.text_column
         if is_text and len({len(item) for item in lists.values()}) == 1:
             return {"": [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]}
-        if any((role_of(key) or ("",))[0] == "label" for key in value):
+        if any(role_name(key) == "label" for key in value):
             raise InputError(f"Its lists {quoted(list(lists))} differ in length, so they are not columns.")
         return {"": [{"label": key, "text": text} for key, texts in lists.items() for text in texts]}
     return {"": [value]}

@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from fsalgos.corpus.column_names import role_of
+from fsalgos.corpus.column_names import role_name
 from fsalgos.corpus.decoding import decode
 from fsalgos.corpus.formats.arrow import arrow_blocks
 from fsalgos.corpus.formats.blocks import (
@@ -119,7 +119,7 @@ def _cells(columns: dict[str, Sequence[Any]], start: int, name: str) -> Sequence
 
 def _is_record(source: Mapping[Any, Any]) -> bool:
     """One document's fields, of which only the keywords may be a list."""
-    fields = [value for key, value in source.items() if (role_of(str(key)) or ("",))[0] != "keywords"]
+    fields = [value for key, value in source.items() if role_name(str(key)) != "keywords"]
     return bool(fields) and not any(_is_column(value) or isinstance(value, Mapping) for value in fields)
 
 

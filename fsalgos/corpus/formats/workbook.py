@@ -17,7 +17,7 @@ from python_calamine import (
 from fsalgos.corpus.files import check_archive
 from fsalgos.corpus.formats.blocks import Block, cell_text
 from fsalgos.corpus.formats.cell_rows import HEAD_ROWS, Row, grid_blocks, named_header
-from fsalgos.corpus.notes import Notes, quoted
+from fsalgos.corpus.notes import Notes, place_in, quoted
 from fsalgos.corpus.request import Request
 from fsalgos.corpus.splits import split_named
 from fsalgos.errors import InputError
@@ -108,6 +108,6 @@ def _noting_full_cells(rows: Iterator[Row], notes: Notes, part: str) -> Iterator
     for number, cells in rows:
         if _LONGEST_EXCEL_CELL in map(len, cells):
             notes.remark(
-                "Texts that Excel's limit on a cell seems to have cut", f"{part} row {number}".lstrip()
+                "Texts that Excel's limit on a cell seems to have cut", place_in(part, "row", number)
             )
         yield number, cells
