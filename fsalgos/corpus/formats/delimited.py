@@ -9,7 +9,8 @@ from itertools import islice
 from fsalgos.corpus import limits
 from fsalgos.corpus.decoding import TextStream, split_lines
 from fsalgos.corpus.formats.blocks import Block
-from fsalgos.corpus.formats.cell_rows import HEAD_ROWS, Row, grid_blocks, has_label_column, named_header
+from fsalgos.corpus.formats.cell_rows import HEAD_ROWS, Row, grid_blocks
+from fsalgos.corpus.formats.headers import has_label_column, named_header
 from fsalgos.corpus.notes import Notes, place_in
 from fsalgos.corpus.request import Request
 from fsalgos.errors import InputError

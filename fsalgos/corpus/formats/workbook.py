@@ -16,7 +16,8 @@ from python_calamine import (
 
 from fsalgos.corpus.files import check_archive
 from fsalgos.corpus.formats.blocks import Block, cell_text
-from fsalgos.corpus.formats.cell_rows import HEAD_ROWS, Row, grid_blocks, named_header
+from fsalgos.corpus.formats.cell_rows import HEAD_ROWS, Row, grid_blocks
+from fsalgos.corpus.formats.headers import named_header
 from fsalgos.corpus.notes import Notes, place_in, quoted
 from fsalgos.corpus.request import Request
 from fsalgos.corpus.splits import split_named
