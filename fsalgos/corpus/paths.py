@@ -19,10 +19,10 @@ from fsalgos.corpus.files import (
     plain_errors,
     suffix_of,
 )
+from fsalgos.corpus.folders import Entry, FolderContents, folder_contents, partition_columns
 from fsalgos.corpus.formats.blocks import BLOCK_SIZE, text_block
 from fsalgos.corpus.formats.detection import SUFFIX_FORMATS, is_archive, is_binary, table_blocks
 from fsalgos.corpus.labels import numbered_classes
-from fsalgos.corpus.layout import Entry, Layout, find_layout, partition_columns
 from fsalgos.corpus.notes import Notes
 from fsalgos.corpus.pages import as_page
 from fsalgos.corpus.request import Request
@@ -30,7 +30,7 @@ from fsalgos.corpus.source import existing_path
 from fsalgos.corpus.tables import table_documents
 from fsalgos.workers import map_in_processes
 
-_Contents = list[tuple[Entry, bytes]]
+_FileBytes = list[tuple[Entry, bytes]]
 
 
 def path_documents(
@@ -63,21 +63,21 @@ class _Reading:
     workers: int | None
 
     def folder(self, files: Files) -> Iterator[RawDocuments]:
-        layout = find_layout(files.names, self.options, self.notes, labelled=self.labelled)
-        if layout.class_list and self.labelled:
-            with plain_errors(layout.class_list), files.open(layout.root + layout.class_list) as stream:
+        found = folder_contents(files.names, self.options, self.notes, labelled=self.labelled)
+        if found.class_list and self.labelled:
+            with plain_errors(found.class_list), files.open(found.root + found.class_list) as stream:
                 names = TextStream(stream, self.options.encoding, Notes(), "").read().strip().splitlines()
-            preview = replace(self, notes=Notes())._tables(files, layout)
+            preview = replace(self, notes=Notes())._tables(files, found)
             self.notes.class_names = numbered_classes(names, (raw.column("label") for raw in preview))
-        if layout.class_list and not self.notes.class_names:
-            self.notes.remark("Files beside the tables, not read", layout.class_list)
-        yield from self._tables(files, layout)
-        yield from self._documents(files, layout.root, layout.documents)
+        if found.class_list and not self.notes.class_names:
+            self.notes.remark("Files beside the tables, not read", found.class_list)
+        yield from self._tables(files, found)
+        yield from self._documents(files, found.root, found.documents)
 
-    def _tables(self, files: Files, layout: Layout) -> Iterator[RawDocuments]:
-        for entry in layout.tables:
-            with plain_errors(entry.name), files.open(layout.root + entry.name) as stream:
-                yield from self.table(stream, entry, part=entry.name if len(layout.tables) > 1 else "")
+    def _tables(self, files: Files, found: FolderContents) -> Iterator[RawDocuments]:
+        for entry in found.tables:
+            with plain_errors(entry.name), files.open(found.root + entry.name) as stream:
+                yield from self.table(stream, entry, part=entry.name if len(found.tables) > 1 else "")
 
     def table(self, stream: IO[bytes], entry: Entry, part: str) -> Iterator[RawDocuments]:
         partition = partition_columns(entry.name)
@@ -98,7 +98,7 @@ class _Reading:
     def _documents(self, files: Files, root: str, entries: Iterable[Entry]) -> Iterator[RawDocuments]:
         decode = partial(_decode_files, self.options.encoding)
         workers = 1 if self.options.encoding else self.workers  # only detection is slow
-        for files_read in map_in_processes(decode, self._contents(files, root, entries), workers):
+        for files_read in map_in_processes(decode, self._file_bytes(files, root, entries), workers):
             entries_read, texts, encodings, misread = zip(*files_read, strict=True)
             names, labels, splits = map(list, zip(*entries_read, strict=True))
             for name, encoding, wrong in zip(names, encodings, misread, strict=True):
@@ -109,8 +109,8 @@ class _Reading:
             columns = raw.columns | {"id": names} | ({"split": splits} if any(splits) else {})
             yield RawDocuments(columns, names.__getitem__, list(compress(range(len(names)), misread)))
 
-    def _contents(self, files: Files, root: str, entries: Iterable[Entry]) -> Iterator[_Contents]:
-        held: _Contents = []
+    def _file_bytes(self, files: Files, root: str, entries: Iterable[Entry]) -> Iterator[_FileBytes]:
+        held: _FileBytes = []
         size = 0
         for entry in entries:
             with plain_errors(entry.name), files.open(root + entry.name) as stream:
@@ -127,7 +127,7 @@ class _Reading:
             yield held
 
 
-def _decode_files(encoding: str | None, contents: _Contents) -> list[tuple[Entry, str, str, bool]]:
+def _decode_files(encoding: str | None, contents: _FileBytes) -> list[tuple[Entry, str, str, bool]]:
     """Each file with its text, the encoding that it was read in, and whether that was wrong."""
     decoded = []
     for entry, data in contents:

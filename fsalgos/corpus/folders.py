@@ -34,7 +34,7 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class Layout:
+class FolderContents:
     """Names are relative to `root`, the folders that merely wrap the corpus."""
 
     root: str
@@ -43,7 +43,7 @@ class Layout:
     class_list: str = ""  # the file beside the tables that names their numbered classes
 
 
-def find_layout(names: list[str], options: Request, notes: Notes, *, labelled: bool) -> Layout:
+def folder_contents(names: list[str], options: Request, notes: Notes, *, labelled: bool) -> FolderContents:
     root, names = _unwrapped(names, notes)
     if not names:
         raise InputError("There are no text files or tables in it.")
@@ -52,11 +52,11 @@ def find_layout(names: list[str], options: Request, notes: Notes, *, labelled: b
         class_list = ""
     tables = _tables([name for name in names if name != class_list], options, labelled)
     if not tables:
-        return Layout(root, documents=_documents(names, notes, labelled))
+        return FolderContents(root, documents=_documents(names, notes, labelled))
     for name in sorted(set(names) - {*tables, class_list}):
         notes.remark("Files beside the tables, not read", name)
     notes.tables = tables
-    return Layout(root, tables=_table_entries(tables, options), class_list=class_list)
+    return FolderContents(root, tables=_table_entries(tables, options), class_list=class_list)
 
 
 def _unwrapped(names: list[str], notes: Notes) -> tuple[str, list[str]]:
