@@ -18,6 +18,7 @@ class Matrices:
         self.session, self._ingested, self.text = session, ingested, text
         self.corpus = session.result(ingested)
         self.facts = self.corpus.facts
+        self._processes = session.workers if len(self.facts["shards"]) > 1 else 1  # one needs no process
         self.made_by: dict[MatrixRef, Any] = {}  # a future, for the graph
         self._matrices: dict[Any, MatrixRef] = {}
         self._entries: dict[CountSettings, int] = {}
@@ -57,7 +58,7 @@ class Matrices:
                 made = self._segmented[i] if settings.needs_segmenter else self._ingested
                 tokens = session.result(made) if settings.needs_segmenter else None
                 label = f"count {settings.terms}{self._shard(i)}"
-                arguments = (self.corpus, i, tokens, settings, self.text.strip, session.workers)
+                arguments = (self.corpus, i, tokens, settings, self.text.strip, self._processes)
                 futures.append(session.submit(count, label, *arguments, after=[made]))
             self._keep(settings, self._merged(f"{settings.terms} vocabulary", futures), futures)
         return self._matrices[settings]
@@ -70,7 +71,7 @@ class Matrices:
             session.submit(
                 recount,
                 f"recount words{self._shard(i)}",
-                *(self.corpus, i, tokens, counts, original.text, rules, session.workers),
+                *(self.corpus, i, tokens, counts, original.text, rules, self._processes),
                 after=[original.made_by[words]],
             )
             for i, (tokens, counts) in enumerate(
@@ -89,7 +90,7 @@ class Matrices:
                 self.corpus,
                 i,
                 self.text,
-                session.workers,
+                self._processes,
                 after=[self._ingested],
             )
             for i in range(len(self.facts["shards"]))

@@ -17,12 +17,11 @@ _PLACE = ("document", "field", "paragraph", "sentence")
 
 
 def segment_shard(
-    store: Store, corpus: Artifact[IngestFacts], shard: int, text: TextSettings, workers: int
+    store: Store, corpus: Artifact[IngestFacts], shard: int, text: TextSettings, processes: int
 ) -> Artifact[TokenFacts]:
     """Cut one shard into terms that keep their field, paragraph and sentence."""
 
     def compute(draft: Draft) -> TokenFacts:
-        processes = workers if len(corpus.facts["shards"]) > 1 else 1
         tokens = in_process(tokenize_table, load_texts(corpus, shard), text, workers=processes)
         places = {name: getattr(tokens, name) for name in _PLACE}
         draft.write("sentences", pa.table(places | {"terms": list_column(tokens.starts, tokens.terms)}))

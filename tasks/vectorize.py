@@ -57,13 +57,12 @@ def count_shard(
     tokens: Artifact[TokenFacts] | None,
     settings: CountSettings,
     strip: tuple[str, ...] = (),
-    workers: int = 1,
+    processes: int = 1,
 ) -> Artifact[MatrixFacts]:
     """Count one shard's terms of the given kinds, such as characters and their pairs."""
 
     def compute(draft: Draft) -> MatrixFacts:
-        processes = workers if strip and len(corpus.facts["shards"]) > 1 else 1
-        texts = in_process(stripped, load_texts(corpus, shard), strip, workers=processes)
+        texts = in_process(stripped, load_texts(corpus, shard), strip, workers=processes if strip else 1)
         started = time.perf_counter()
         terms, counts = count_kinds(texts, load_tokens(tokens) if tokens else None, settings)
         draft.write("vocabulary", pa.table({"term": terms}))
@@ -81,12 +80,12 @@ def recount_shard(
     counts: Artifact[MatrixFacts],
     text: TextSettings,
     rules: tuple[str, ...],
-    workers: int,
+    processes: int,
 ) -> Artifact[MatrixFacts]:
     """Correct one shard's counts of words for text that further rules strip."""
 
     def compute(draft: Draft) -> MatrixFacts:
-        started, processes = time.perf_counter(), workers if len(corpus.facts["shards"]) > 1 else 1
+        started = time.perf_counter()
         changes = in_process(word_changes, load_texts(corpus, shard), text, rules, workers=processes)
         words = whole(tokens.read("vocabulary")["term"])
         terms, matrix = added(Counts(words, read_matrix(counts, len(words))), changes)

@@ -1,8 +1,11 @@
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
+
+from fsalgos import compiled
 
 KERNELS = """
 from fsalgos.compiled import kernel
@@ -29,3 +32,16 @@ def test_kernels_call_each_other_with_or_without_a_cache(tmp_path, writable):
     done = subprocess.run([sys.executable, tmp_path / "kernels.py"], env=env, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("41\n", "")
     assert bool(list(tmp_path.rglob("*.nbi"))) == writable
+
+
+def test_a_kernel_is_compiled_again_when_a_file_that_it_imports_changes(tmp_path):
+    library = tmp_path / "fsalgos"
+    library.mkdir()
+    (library / "__init__.py").touch()
+    shutil.copy(compiled.__file__, library)
+    (library / "between.py").write_text("from fsalgos.factor import FACTOR\n")
+    script = "from fsalgos.between import FACTOR" + KERNELS.replace("2 * x", "FACTOR * x")
+    (tmp_path / "kernels.py").write_text(script)
+    for factor in (2, 30):
+        (library / "factor.py").write_text(f"FACTOR = {factor}\n")
+        assert int(subprocess.check_output([sys.executable, tmp_path / "kernels.py"])) == factor * 20 + 1

@@ -23,10 +23,13 @@ class Linear:
     bias: np.ndarray
 
     def scores(self, rows: Rows | sparse.csr_array) -> np.ndarray:
-        weights = self.weights
-        score = _score.for_steps(3 * len(rows.data) * len(self.bias))
-        own = weights.data, weights.indices, weights.indptr
-        return score(rows.data, rows.indices, rows.indptr, *own, self.base, self.bias)
+        score = score_rows.for_steps(3 * len(rows.data) * len(self.bias))
+        return score(rows.data, rows.indices, rows.indptr, *self.arguments)
+
+    @property
+    def arguments(self) -> tuple[np.ndarray, ...]:
+        """The last of `score_rows`."""
+        return self.weights.data, self.weights.indices, self.weights.indptr, self.base, self.bias
 
     def predict(self, rows: sparse.csr_array) -> np.ndarray:
         step = max(1, _SCORES_AT_ONCE // len(self.bias))
@@ -47,7 +50,7 @@ class Linear:
 
 
 @kernel
-def _score(
+def score_rows(
     values: np.ndarray,
     terms: np.ndarray,
     starts: np.ndarray,

@@ -43,7 +43,7 @@ def _raw_entry(character: str) -> int:
     return _entry(piece) if piece and len(piece) == 1 else _NEEDS_CONTEXT
 
 
-_FOLDING, _NORMALISING_AND_FOLDING = CodeTable(_entry), CodeTable(_raw_entry)
+_FOLDING, NORMALISING_AND_FOLDING = CodeTable(_entry), CodeTable(_raw_entry)
 
 
 def count_all(
@@ -68,18 +68,14 @@ class KnownTerms:
         table, numbers = _table(min(16 * len(columns), len(columns) + 8192)), np.array([*columns.values()])
         _enter_terms(points_of([spelling for spelling, _ in columns]), kinds, numbers, table)
         listed = _listed_table([spelling for spelling, kind in columns if kind == LISTED])
-        self._terms = sum(1 << kind for kind in set(kinds.tolist())), listed, table, int(numbers.max()) + 1
+        wanted = sum(1 << kind for kind in set(kinds.tolist()))
+        self.arguments = wanted, listed, table, int(numbers.max()) + 1  # the last of `fold_and_count`
 
     def count(self, points: np.ndarray) -> Rows:
-        rows = Rows(*_FOLDING.run(_fold_and_count, points, *self._terms))
+        rows = Rows(*_FOLDING.run(fold_and_count, points, *self.arguments))
         if len(rows.indptr) > 1:
             return rows
-        return Rows(*_FOLDING.run(_fold_and_count, _folded_by_python(points), *self._terms))
-
-    def count_raw(self, texts: list[str]) -> Rows | None:
-        """Of texts that are not normalised yet. None if that cannot be done a character at a time."""
-        rows = Rows(*_NORMALISING_AND_FOLDING.run(_fold_and_count, points_of(texts), *self._terms))
-        return rows if len(rows.indptr) - 1 == len(texts) else None  # a text may hold a 0 of its own
+        return Rows(*_FOLDING.run(fold_and_count, _folded_by_python(points), *self.arguments))
 
 
 def _folded_by_python(points: np.ndarray) -> np.ndarray:
@@ -234,7 +230,7 @@ def _count_documents(points: np.ndarray) -> int:
 
 
 @kernel
-def _fold_and_count(
+def fold_and_count(
     points: np.ndarray,
     entries: np.ndarray,
     wanted: int,
@@ -242,7 +238,7 @@ def _fold_and_count(
     table: np.ndarray,
     n_columns: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
-    """In one call, since a call costs as much as a headline does. No rows if `_fold` gives no points."""
+    """No rows if `_fold` gives no points."""
     folded = _fold(points, entries)
     if folded is None:
         return None

@@ -23,11 +23,9 @@ from fsalgos.features.kinds import (
 )
 from fsalgos.features.plain_terms import plain_terms
 from fsalgos.features.views import View, count_terms, count_word_pairs
-from fsalgos.matrices import Rows
-from fsalgos.text.code_points import code_points, points_of
-from fsalgos.text.normalise import fold, normalise, simplify
+from fsalgos.text.code_points import code_points
+from fsalgos.text.normalise import fold
 from fsalgos.text.settings import TextSettings
-from fsalgos.text.stripping import strip_text
 from fsalgos.text.tokenizer import tokenize_table
 
 if TYPE_CHECKING:
@@ -63,15 +61,6 @@ class TermCounter:
         counts.sort_indices()
         return counts
 
-    def count_few(self, texts: list[str]) -> Rows:
-        """Of raw texts, without the fixed cost of tables and matrices. No term may need a segmenter."""
-        if not (self._text.strip or self._text.simplify) and (rows := self._kernel.count_raw(texts)):
-            return rows
-        texts = list(map(normalise, texts))
-        if self._text.strip:
-            texts = [strip_text(text, self._text.strip) for text in texts]
-        return self._kernel.count(points_of(list(map(simplify, texts)) if self._text.simplify else texts))
-
     def count_batches(
         self, batches: Iterable[pa.Table], workers: int | None
     ) -> Iterator[tuple[pa.Table, sparse.csr_array]]:
@@ -98,7 +87,7 @@ class TermCounter:
     def _count_plain(self, texts: pa.Array) -> sparse.csr_array:
         data, starts = string_parts(texts)
         if self._plain and worth_compiling(int(starts[-1] - starts[0])):
-            return self._matrix(*self._kernel.count(code_points(data, starts)[0]))
+            return self._matrix(*self.compiled.count(code_points(data, starts)[0]))
         found = (plain_terms(fold(text), self._listed) for text in texts.to_pylist())
         rows = [Counter(map(self._plain.get, terms)) for terms in found]
         for row in rows:
@@ -113,7 +102,8 @@ class TermCounter:
         return sparse.csr_array((values, columns, starts), shape=(len(starts) - 1, len(self._column_of)))
 
     @cached_property
-    def _kernel(self) -> "KnownTerms":
+    def compiled(self) -> "KnownTerms":
+        """Of the terms that need no segmenter."""
         from fsalgos.features.plain_kernel import KnownTerms
 
         return KnownTerms(self._plain)

@@ -52,20 +52,24 @@ class Weighting:
         """Computed in float64, whatever they are stored as."""
         values, terms, starts = counts.data, counts.indices, counts.indptr
         weights: np.ndarray = np.empty(len(values), dtype)
-        fill = _weigh.for_steps(8 * len(values))
-        fill(values, terms, starts, WEIGHTINGS[self.name][0], self.idf, self.mean_length, weights)
+        weigh_rows.for_steps(8 * len(values))(values, terms, starts, weights, *self.arguments)
         return Rows(weights, terms, starts)
+
+    @property
+    def arguments(self) -> tuple[int, np.ndarray, float]:
+        """The last of `weigh_rows`."""
+        return WEIGHTINGS[self.name][0], self.idf, self.mean_length
 
 
 @kernel
-def _weigh(
+def weigh_rows(
     counts: np.ndarray,
     terms: np.ndarray,
     starts: np.ndarray,
+    weights: np.ndarray,
     frequency: int,
     idf: np.ndarray,
     mean_length: float,
-    weights: np.ndarray,
 ) -> None:
     values = np.empty(min(len(idf), len(counts)))
     for row in range(len(starts) - 1):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -19,10 +19,13 @@ from fsalgos.corpus.inputs import are_few_strings, read_texts
 from fsalgos.corpus.options import ReadOptions
 from fsalgos.errors import InputError
 from fsalgos.features.term_counter import TermCounter
-from fsalgos.matrices import Rows
+from fsalgos.model.calibration import Calibration
 from fsalgos.model.display import model_html
 from fsalgos.model.parts import ModelParts
 from fsalgos.model.saving import save_model
+
+if TYPE_CHECKING:
+    from fsalgos.model.few_texts import FewTexts, Scored
 
 Reasons = list[tuple[str, float]]
 NO_CONFIDENCE = "This model is from a release that gave no confidence. Train it again."
@@ -36,21 +39,22 @@ class Model(ModelParts):
 
         `columns` takes reading options such as `text_column`, for a frame with other names than in training.
         """
-        if few := self._few_rows(texts, columns):
-            return self._labels.take(self.predictor.scores(few).argmax(1))
+        if self._are_few(texts, columns):
+            return self._labels.take(self._few_texts.score(texts)[0].argmax(1))
         numbers = [self.predictor.predict(rows) for rows in self._rows(texts, workers, columns)]
         return self._labels[np.concatenate([np.zeros(0, np.intp), *numbers])]
 
     def predict_proba(self, texts: Any, *, workers: int | None = None, **columns: Any) -> np.ndarray:
         """A row of calibrated probabilities for each text, in the order of `classes`."""
-        if few := self._few_rows(texts, columns):
-            return self.probabilities(few)
-        parts = map(self.probabilities, self._rows(texts, workers, columns))
+        if self._are_few(texts, columns):
+            return self._calibration.probabilities(*self._few_texts.score(texts))
+        parts = (self._calibration.probabilities(*part) for part in self._scored(texts, workers, columns))
         return np.concatenate([np.zeros((0, len(self.classes))), *parts])
 
     def answers(self, texts: Any, *, workers: int | None = None, **columns: Any) -> list[dict[str, Any]]:
         """For each text: `predicted`, `confidence`, `terms_found`, and `probabilities` by class."""
-        few = self._few_rows(texts, columns)
+        is_few = self._are_few(texts, columns)
+        parts = [self._few_texts.score(texts)] if is_few else self._scored(texts, workers, columns)
         return [
             {
                 "predicted": self.classes[shares.index(max(shares))],
@@ -58,9 +62,9 @@ class Model(ModelParts):
                 "terms_found": n_terms,
                 "probabilities": dict(zip(self.classes, shares, strict=True)),
             }
-            for rows in ([few] if few else self._rows(texts, workers, columns))
+            for scores, found in parts
             for shares, n_terms in zip(
-                self.probabilities(rows).tolist(), np.diff(rows.indptr).tolist(), strict=True
+                self._calibration.probabilities(scores, found).tolist(), found.tolist(), strict=True
             )
         ]
 
@@ -79,7 +83,7 @@ class Model(ModelParts):
     def weighted(
         self, batches: Iterable[pa.Table], workers: int | None
     ) -> Iterator[tuple[pa.Table, sparse.csr_array]]:
-        """Runs of documents with their rows, ready for `probabilities` and `reasons`."""
+        """Runs of documents with their rows, ready for the predictor and for `reasons`."""
         step = max(1, _SCORES_AT_ONCE // len(self.classes))
         for documents, counts in self._counter.count_batches(batches, workers):
             rows = weigh(counts, self.weighting)
@@ -88,11 +92,6 @@ class Model(ModelParts):
                     documents.slice(start, step),
                     rows if len(documents) <= step else rows[start : start + step],
                 )
-
-    def probabilities(self, rows: Rows | sparse.csr_array) -> np.ndarray:
-        if self.calibration is None:
-            raise InputError(NO_CONFIDENCE)
-        return self.calibration.probabilities(self.predictor.scores(rows), rows.indptr[1:] - rows.indptr[:-1])
 
     def reasons(self, rows: sparse.csr_array, top: int) -> list[Reasons]:
         shares = self.predictor.contributions(rows)
@@ -115,15 +114,30 @@ class Model(ModelParts):
         reader = read_texts(texts, ReadOptions.parse(columns), self.layout)
         return (rows for _, rows in self.weighted(reader, workers))
 
-    def _few_rows(self, texts: Any, columns: dict[str, Any]) -> Rows | None:
-        """The rows of a few plain strings, as a service sends them, without the cost of starting a reader."""
+    def _scored(self, texts: Any, workers: int | None, columns: dict[str, Any]) -> Iterator["Scored"]:
+        return (
+            (self.predictor.scores(rows), np.diff(rows.indptr))
+            for rows in self._rows(texts, workers, columns)
+        )
+
+    def _are_few(self, texts: Any, columns: dict[str, Any]) -> bool:
+        """Whether they can be scored without the cost of starting a reader."""
         if columns or not self._reads_strings or not are_few_strings(texts):
-            return None
-        # A script that asks once need not wait for Numba.
-        if not next(self._calls) and not worth_compiling(0):
-            return None
-        assert self.weighting
-        return self.weighting.weigh(self._counter.count_few(texts), np.float32)
+            return False
+        return next(self._calls) > 0 or worth_compiling(0)  # a script that asks once need not wait for Numba
+
+    @cached_property
+    def _few_texts(self) -> "FewTexts":
+        from fsalgos.model.few_texts import FewTexts
+
+        assert self.weighting and isinstance(self.predictor, Linear)
+        return FewTexts(self._counter.compiled, self.text, self.weighting, self.predictor)
+
+    @cached_property
+    def _calibration(self) -> Calibration:
+        if self.calibration is None:
+            raise InputError(NO_CONFIDENCE)
+        return self.calibration
 
     @cached_property
     def _reads_strings(self) -> bool:

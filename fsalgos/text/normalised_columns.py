@@ -43,8 +43,8 @@ def normalised_alone(character: str) -> str | None:
     """What `normalise` makes of it inside a text, unless that depends on its neighbours."""
     opening = unicodedata.normalize("NFKD", character)[0]
     category = unicodedata.category(opening)
-    is_jamo = "\u1100" <= opening <= "\u11ff"
-    may_join = category[0] == "M" or is_jamo or (category == "Lm" and opening > "\uffff")
+    is_joining_letter = "\u1100" <= opening <= "\u11ff" or opening == "\U00016d67"  # jamo; a Kirat Rai vowel
+    may_join = category[0] == "M" or is_joining_letter or (category == "Lm" and opening > "\uffff")
     return None if may_join or character == "&" else normalise(f"|{character}|")[1:-1]
 
 

@@ -1,18 +1,23 @@
+import math
 import unicodedata
 from collections import Counter
 from itertools import groupby, pairwise
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
+from fsalgos.classifiers.linear import Linear
 from fsalgos.errors import InputError
 from fsalgos.features.counting import CountSettings, count_kinds
 from fsalgos.features.kinds import PLAIN_KINDS, check_kinds, split_name, term_name
 from fsalgos.features.plain_terms import BY_CHARACTER, plain_terms
 from fsalgos.features.term_counter import TermCounter
+from fsalgos.features.weighting import Weighting
+from fsalgos.model.few_texts import FewTexts
 from fsalgos.text.normalise import fold, normalise
 from fsalgos.text.settings import TextSettings
 from fsalgos.text.tokenizer import tokenize
@@ -98,8 +103,13 @@ def test_every_counter_gives_the_literal_counts(texts, kinds):
 def test_a_few_raw_texts_are_counted_as_their_normalised_forms_are(texts):
     expected = [literal_counts(fold(normalise(text))) for text in texts]
     names = sorted({term_name(*term) for row in expected for term in row} | {"球 (character)"})
-    counts = TermCounter(names, TextSettings()).count_few(texts)
-    assert rows(names, sparse.csr_array(tuple(counts), shape=(len(texts), len(names)))) == expected
+    n, text = len(names), TextSettings()
+    identity = Linear(sparse.eye_array(n, format="csr"), np.zeros(n), np.zeros(n))
+    few = FewTexts(TermCounter(names, text).compiled, text, Weighting("tf", np.ones(n), 1.0), identity)
+    unit_rows, n_terms = few.score(texts)
+    lengths = np.array([[math.hypot(*row.values())] for row in expected])
+    assert rows(names, sparse.csr_array((unit_rows * lengths).round(3))) == expected
+    assert n_terms.tolist() == list(map(len, expected))
 
 
 def test_a_text_with_more_terms_than_any_buffer():
