@@ -20,7 +20,9 @@ def logistic(
     """Multinomial logistic regression."""
     from sklearn.linear_model import LogisticRegression
 
-    fitted = LogisticRegression(C=c, max_iter=5000).fit(rows.astype(np.float64), labels)
+    fitted = LogisticRegression(alpha=1 / c, solver="lbfgs", max_iter=5000).fit(
+        rows.astype(np.float64), labels
+    )
     weights, bias = fitted.coef_, fitted.intercept_
     if n_classes == 2:
         weights, bias = np.vstack([-weights, weights]), np.concatenate([-bias, bias])

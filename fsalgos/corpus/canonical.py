@@ -29,13 +29,12 @@ def normalised_texts(documents: pa.Table) -> pa.Table:
     return pa.Table.from_arrays([normalise_column(documents[name]) for name in FIELDS], list(FIELDS))
 
 
-def hashed_texts(documents: pa.Table) -> tuple[pa.Table, np.ndarray]:
-    """The normalised texts, and two 64-bit words for each document's."""
-    texts = normalised_texts(documents)
+def content_hashes(texts: pa.Table) -> np.ndarray:
+    """Two 64-bit words for each document's normalised texts."""
     data, starts = string_parts(joined(texts.columns, "\0"))
     view = data.data
     digests = [xxhash.xxh3_128_digest(view[start:end]) for start, end in pairwise(starts.tolist())]
-    return texts, np.frombuffer(b"".join(digests), ">u8").astype(np.uint64).reshape(-1, 2)
+    return np.frombuffer(b"".join(digests), ">u8").astype(np.uint64).reshape(-1, 2)
 
 
 def content_order(hashes: np.ndarray, *tie_breaks: np.ndarray) -> np.ndarray:
@@ -112,7 +111,8 @@ class CanonicalCorpus:
 
 
 def _prepare(documents: pa.Table) -> tuple[pa.Table, pa.RecordBatch, np.ndarray, int]:
-    texts, hashes = hashed_texts(documents)
+    texts = normalised_texts(documents)
+    hashes = content_hashes(texts)
     order = np.argsort(hashes[:, 0], kind="stable")
     rows = number_column(order)
     [batch] = texts.take(rows).combine_chunks().to_batches()

@@ -3,13 +3,19 @@
 import warnings
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from fsalgos.columnar import has_text
-from fsalgos.corpus.canonical import content_groups, content_order, corpus_digest, hashed_texts
+from fsalgos.corpus.canonical import (
+    content_groups,
+    content_hashes,
+    content_order,
+    corpus_digest,
+    normalised_texts,
+)
 from fsalgos.corpus.copies import Sketches, copy_groups, sketch
 from fsalgos.corpus.facts import require_classes
 from fsalgos.corpus.inputs import read_labels, read_texts
@@ -41,6 +47,12 @@ class ReadExamples:
     digest: str
 
 
+class _Arrangement(NamedTuple):
+    rows: np.ndarray  # in content order
+    copies: np.ndarray  # if asked for: for each of the rows, equal for copies
+    digest: str
+
+
 def read_examples(
     texts: Any,
     labels: Any,
@@ -62,41 +74,57 @@ def read_examples(
     if not batches:
         raise InputError("There are no texts.")
     named, times = (_cells(batches, name) for name in ("group", "time"))
-    tables, hashed = zip(*map_in_threads(hashed_texts, batches, workers), strict=True)
+    tables = list(map_in_threads(normalised_texts, batches, workers))
     del batches
-    hashes = np.concatenate(hashed)
-    rows = content_order(hashes, codes, *(np.array(cells) for cells in (named, times) if cells))
+    names = list(map(str, classes.tolist()))
 
     @cache
-    def copies() -> np.ndarray:
-        sketches = (
-            np.concatenate(parts)[rows]
-            for parts in zip(*map_in_threads(sketch, tables, workers), strict=True)
+    def arranged() -> _Arrangement:
+        with_copies = grouped or text_options.strips_boilerplate
+        return _arrange(
+            tables, names, codes, [np.array(cells) for cells in (named, times) if cells], with_copies, workers
         )
-        return copy_groups([Sketches(*sketches)], content_groups(hashes[rows]))
 
     if text_options.strips_boilerplate:
-        sampled = np.sort(rows[sample_rows(copies(), np.ones(len(rows), bool))])
+        rows, copies, _ = arranged()
+        sampled = np.sort(rows[sample_rows(copies, np.ones(len(rows), bool))])
         text = text_options.text_settings(sample_boilerplate(sample_fields(tables, sampled))["rules"])
     text = resolved(text) if counting.needs_segmenter else text
     views = [method.bound_view() for method in methods]
     features = partial(read_features, tables, text, counting, list(filter(None, views)), workers)
-    (vocabulary, (counts, *read)), *copied = side_by_side(
-        [features, copies] if grouped else [features], workers
-    )
+    (vocabulary, (counts, *read)), (rows, copies, digest) = side_by_side([features, arranged], workers)
     for remark in missing_terms(vocabulary, settings):
         warnings.warn(remark, stacklevel=3)
-    names = list(map(str, classes.tolist()))
     return ReadExamples(
         Examples(counts.matrix, codes, rows, vocabulary, names),
         classes,
-        fold_groups(np.array(named, object)[rows].tolist() if named else [], *copied) if copied else rows[:0],
+        fold_groups(np.array(named, object)[rows].tolist() if named else [], copies) if grouped else rows[:0],
         [read.pop(0) if view else None for view in views],
         text,
         settings,
         reader.layout,
-        corpus_digest(hashes[rows], [names[code] for code in codes[rows].tolist()], [""] * len(rows)),
+        digest,
     )
+
+
+def _arrange(
+    tables: list[pa.Table],
+    names: list[str],
+    codes: np.ndarray,
+    tie_breaks: list[np.ndarray],
+    with_copies: bool,
+    workers: int | None,
+) -> _Arrangement:
+    hashes = np.concatenate(list(map(content_hashes, tables)))
+    rows = content_order(hashes, codes, *tie_breaks)
+    hashes, copies = hashes[rows], rows[:0]
+    if with_copies:
+        parts = zip(*map_in_threads(sketch, tables, workers), strict=True)
+        copies = copy_groups(
+            [Sketches(*(np.concatenate(part)[rows] for part in parts))], content_groups(hashes)
+        )
+    labels = [names[code] for code in codes[rows].tolist()]
+    return _Arrangement(rows, copies, corpus_digest(hashes, labels, [""] * len(rows)))
 
 
 def _cells(batches: list[pa.Table], name: str) -> list[str]:
