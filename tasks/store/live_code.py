@@ -10,6 +10,7 @@ import re
 import sys
 import uuid
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from types import (
     CodeType,
@@ -19,7 +20,7 @@ from types import (
     MemberDescriptorType,
     ModuleType,
 )
-from typing import Any
+from typing import Any, TypeAliasType, TypeVar
 
 import numpy as np
 import xxhash
@@ -44,7 +45,7 @@ _REACHING = re.compile(
 _ATOMS = (type(None), bool, int, float, complex, str, bytes, type(...), type(NotImplemented))
 _BOOKKEEPING = re.compile(
     r"__(builtins|cached|doc|file|loader|spec|path|module|firstlineno|annotat\w+|dataclass_\w+|slotnames"
-    r"|warningregistry)__|_abc_impl"
+    r"|classdictcell|static_attributes|warningregistry)__|_abc_impl"
 )
 
 
@@ -112,6 +113,12 @@ class _Walk:
             return self._all(value.fget, value.fset)
         if kind is cached_property:
             return self.mark(value.func)
+        if kind is TypeVar:
+            return value.__name__
+        if kind is TypeAliasType:
+            with suppress(NameError):  # it may name what only a type checker imports
+                return self._all(value.__name__, value.__value__)
+            return value.__name__
         return self._state(value)
 
     def _module(self, module: ModuleType) -> Any:

@@ -76,6 +76,21 @@ def test_nothing_else_counts(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "class P(NamedTuple):\n    power: int = 1",
+        "class P(NamedTuple):\n    power: 'Missing' = 1",
+        "type P = Literal[1]",
+        "type Q = Missing\nP = Q, 1",
+        "P = TypeVar('P'), 1",
+    ],
+)
+def test_typed_code_can_be_cached(definition):
+    source = f"from typing import *\n{definition}\ndef mine(t): return P"
+    assert digest_of(source) == digest_of(source) != digest_of(source.replace("1", "2"))
+
+
 def test_a_helper_module_counts_as_it_was_imported(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     source = "import live_helper\ndef mine(t): return live_helper.f()"
