@@ -89,7 +89,7 @@ def _require_absolute(kind: type[FlowOptions], given: dict[str, Any], config: st
     for name, path in [
         *options.named_files(),
         *(("plugin", path) for path in PluginOptions.of(options).plugin_files()),
-        *([("config", Path(config))] if config else []),
+        *([("config", Path(config).expanduser())] if config else []),
     ]:
         if not path.is_absolute():
             raise InputError(f"A deployment needs an absolute path for {name}, not '{path}'.")

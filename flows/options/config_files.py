@@ -26,7 +26,7 @@ def resolve_options[Chosen: InputOptions](
     kind: type[Chosen], given: Mapping[str, Any], config: str | None = None
 ) -> Chosen:
     """What was given wins over the config file, and that over the comparison named by `from_run`."""
-    values = _read_config(kind, Path(config)) if config else {}
+    values = _read_config(kind, Path(config).expanduser()) if config else {}
     given = {name: value for name, value in given.items() if not _is_left_out(name, value)}
     if given.get("test"):
         values.pop("folds", None)

@@ -3,6 +3,8 @@ import json
 import pandas as pd
 import pytest
 
+from flows.options.config_files import resolve_options
+from flows.options.declarations import InspectOptions
 from fsalgos.selectors.registry import SELECTORS
 
 
@@ -83,6 +85,13 @@ def test_encodings_give_the_same_terms(fresh_machine):
         (fresh_machine.folder / "two.csv").write_text(text, encoding=encoding)
         terms.append(json.loads(fresh_machine.run("inspect", "two.csv", "--json").stdout)["top_terms"])
     assert terms[0]["朱镕基"] == 2 and terms[0] == terms[1] == terms[2]
+
+
+def test_a_config_files_path_may_start_from_the_users_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "options.yaml").write_text("corpus: news.csv")
+    assert resolve_options(InspectOptions, {}, "~/options.yaml").sources() == [tmp_path / "news.csv"]
 
 
 def test_stop_lists_add_up(fresh_machine):
