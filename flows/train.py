@@ -17,9 +17,8 @@ from fsalgos.model.fitting import ModelSettings
 from fsalgos.model.saving import DESCRIPTION as MODEL_INDEX
 from tasks.store.artifacts import MANIFEST
 from tasks.store.publish import staged_folder
-from tasks.tracking.addresses import redact
+from tasks.tracking.addresses import redact, tracking_uri
 from tasks.tracking.runs import save_mlflow_model
-from tasks.tracking.tracker import tracking_uri
 from tasks.train import train as train_task
 
 

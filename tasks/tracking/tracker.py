@@ -1,15 +1,12 @@
-"""MLflow: one flat run for each selector."""
+"""Writing runs and models to MLflow."""
 
 import json
 import logging
 import os
 import re
-import sqlite3
-import subprocess
-import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import count
@@ -27,6 +24,7 @@ from tasks.tracking.addresses import (
     sqlite_uri,
     tracking_uri,
 )
+from tasks.tracking.database import create_database, upgrade_database
 from tasks.tracking.links import ID_TAG, charts_link
 
 RUN_TAG = "fsalgos_run"
@@ -183,42 +181,11 @@ def _open(uri: str) -> Any:
         return mlflow.MlflowClient(uri)
     with lock(home() / "locks" / "mlflow"):
         if not database.exists():
-            _create(database)
+            create_database(database)
         try:
             return mlflow.MlflowClient(uri)
         except mlflow.MlflowException as error:
             if not mlflow_internals.needs_upgrade(error):
                 raise
-        _upgrade(database)
+        upgrade_database(database)
         return mlflow.MlflowClient(uri)
-
-
-def _create(database: Path) -> None:
-    """Under another name, since a kill among its migrations would leave it unusable."""
-    with _draft(database) as draft:
-        mlflow_internals.create_tables(sqlite_uri(draft), artifacts_uri())
-        draft.replace(database)
-
-
-def _upgrade(database: Path) -> None:
-    """Bring the history up to a newer MLflow, on a copy."""
-    with _draft(database) as draft:
-        _copy(database, draft)
-        command = [sys.executable, "-P", "-m", "mlflow", "db", "upgrade", sqlite_uri(draft)]
-        subprocess.run(command, check=True, capture_output=True)
-        _copy(draft, database)
-
-
-def _copy(source: Path, target: Path) -> None:
-    """In one transaction, and into the same file, which Windows would not replace while it is open."""
-    with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
-        old.backup(new)
-
-
-@contextmanager
-def _draft(database: Path) -> Iterator[Path]:
-    for left_behind in database.parent.glob("mlflow-draft-*"):
-        left_behind.unlink()
-    draft = database.with_name(f"mlflow-draft-{time.time_ns()}.db")
-    yield draft
-    draft.unlink(missing_ok=True)
