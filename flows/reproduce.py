@@ -9,9 +9,9 @@ from typing import Any
 from prefect.artifacts import create_markdown_artifact
 
 from flows.define import pipeline_flow
-from flows.options.checks import named_classifiers, named_selectors
 from flows.options.config_files import CONFIG
 from flows.options.declarations import ReproduceOptions
+from flows.options.named_methods import named_classifiers, named_selectors
 from flows.outcome import Outcome
 from flows.pipeline import Pipeline
 from flows.results import finishing, publishing, require_results, result_folder

@@ -13,9 +13,10 @@ from prefect.artifacts import create_table_artifact
 
 from flows.compare import run_comparison
 from flows.define import session_flow
-from flows.options.checks import corpus_folders, names_shown
+from flows.options.checks import corpus_folders
 from flows.options.config_files import CONFIG, RUN_INDEX, config_text, result_settings
 from flows.options.declarations import CompareOptions
+from flows.options.named_methods import names_shown
 from flows.options.study_options import StudyOptions
 from flows.outcome import IncompleteRun, Outcome
 from flows.pipeline import Pipeline, describe_error

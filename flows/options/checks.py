@@ -1,10 +1,7 @@
 """Finding the user's mistakes before any server starts. Flows check again, for deployments."""
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from flows.options.config_files import CONFIG, RUN_INDEX
 from flows.options.declarations import (
@@ -16,20 +13,18 @@ from flows.options.declarations import (
     SelectOptions,
     TrainOptions,
 )
+from flows.options.named_methods import named_classifiers, named_selectors, names_shown
 from flows.options.study_options import StudyOptions
 from fsalgos.classifiers.registry import parse_classifier
-from fsalgos.classifiers.scikit_learn import estimator_method
 from fsalgos.corpus.facts import check_opening
 from fsalgos.corpus.reader import CorpusReader
 from fsalgos.corpus.source import existing_path
 from fsalgos.errors import InputError
-from fsalgos.methods import Method, expand_sweep
 from fsalgos.model.folder import load_model
 from fsalgos.model.saving import DESCRIPTION as MODEL_INDEX
 from fsalgos.model.saving import FILES as MODEL_FILES
 from fsalgos.papers.registry import REPRODUCTION_FILES, check_paper
 from fsalgos.report import assessment_files
-from fsalgos.report.display_names import display_names
 from fsalgos.report.paper_files import PAPER_FILES
 from fsalgos.selectors.registry import parse_selector, with_terms
 from fsalgos.selectors.settings import SelectionSettings
@@ -137,35 +132,6 @@ def plan_remarks(options: RunOptions) -> list[str]:
         for name, (_, why) in codes.items()
         if why
     ]
-
-
-def names_shown(options: CompareOptions) -> dict[str, str]:
-    methods = [*named_selectors(options.selectors), *named_classifiers(options.classifiers, options.seed)]
-    return display_names(list(dict.fromkeys(methods)), list(options.names or ()))
-
-
-def named_selectors(specs: list[str], terms: str | None = None) -> dict[str, Method]:
-    return _numbered((spec, parse_selector(spec, terms)) for given in specs for spec in expand_sweep(given))
-
-
-def named_classifiers(specs: list[Any], seed: int) -> dict[str, Method]:
-    return _numbered(
-        (spec, parse_classifier(spec))
-        if isinstance(spec, str)
-        else (type(spec).__name__, estimator_method(spec, seed))
-        for given in specs
-        for spec in (expand_sweep(given) if isinstance(given, str) else [given])
-    )
-
-
-def _numbered(methods: Iterable[tuple[str, Method]]) -> dict[str, Method]:
-    """A name that comes again is told apart as `name#2`."""
-    seen: Counter[str] = Counter()
-    named = {}
-    for name, method in methods:
-        seen[name] += 1
-        named[name if seen[name] == 1 else f"{name}#{seen[name]}"] = method
-    return named
 
 
 def _check_out_is_apart(options: CorpusOptions, out: Path | None) -> None:
