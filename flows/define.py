@@ -35,6 +35,8 @@ def pipeline_flow(kind: type[RunOptions]) -> Callable[[Callable[[Pipeline, Any],
 
 
 def session_flow(kind: type[FlowOptions]) -> Callable[[Callable[[Session, Any], Any]], Flow[..., Any]]:
+    """Makes a flow of `wiring(session, options)`, which gets its options resolved and checked."""
+
     def decorate(wiring: Callable[[Session, Any], Any]) -> Flow[..., Any]:
         def run(**given: Any) -> Any:
             deployment = get_run_context().flow_run.deployment_id  # type: ignore[union-attr]

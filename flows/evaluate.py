@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from textwrap import indent
 from typing import Any
 
 from prefect.artifacts import create_markdown_artifact
@@ -40,7 +41,7 @@ def evaluate(session: Session, options: EvaluateOptions) -> Outcome:
         files = [folder / name for name in (INDEX, *TABLES) if name != "mistakes.csv"]  # texts stay here
         run = TrackedRun(f"{model.name} on {corpus.name}", params, _metrics(figures), files)
         session.track(options.experiment, "evaluate", corpus.name, [run])
-        page = "\n".join(f"    {line}" for line in "\n".join(describe_assessment(figures)).splitlines())
+        page = indent("\n".join(describe_assessment(figures)), "    ")
         create_markdown_artifact(page, key="evaluation", description=figures["sentence"])
     return outcome
 

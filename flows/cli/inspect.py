@@ -36,10 +36,8 @@ _SHOWN = 70  # characters of a piece of boilerplate
 
 def main(config: str | None, **given: Any) -> None:
     options = resolve_options(InspectOptions, given, config)
-    text, reader = (
-        options.text_settings(),
-        CorpusReader(options.sources()[0], options.reading, workers=options.workers),
-    )
+    options.text_settings()  # finds a mistake in them before the corpus is read
+    reader = CorpusReader(options.sources()[0], options.reading, workers=options.workers)
     frequencies: Counter[str] = Counter()
     without_terms = 0
     with tempfile.TemporaryDirectory() as scratch:

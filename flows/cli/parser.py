@@ -1,6 +1,7 @@
 """The commands and their arguments, derived from the declared options."""
 
 import argparse
+import inspect
 from dataclasses import Field, fields
 from typing import Any, NoReturn, get_origin
 
@@ -17,6 +18,7 @@ from fsalgos import __version__
 from fsalgos.corpus.options import ReadOptions
 from fsalgos.errors import InputError
 from fsalgos.validation import Settings, flag
+from tasks.tracking.addresses import MLFLOW_PORT
 
 _COMMANDS: dict[str, tuple[str, type[Settings] | None]] = {
     "compare": ("compare selectors and recommend one; with no corpus, on the sample", FLOWS["compare"]),
@@ -62,11 +64,12 @@ def _repeating(described: Field[Any]) -> Any:
     return _Joined if get_origin(described.type) is list or described.name in _COMMA_LISTS else _Once
 
 
-def _shown(described: Field[Any]) -> str | None:
+def _metavar(described: Field[Any]) -> str | None:
     return "FILE" if described.metadata["metavar"] == "LIST" else described.metadata["metavar"]
 
 
-def build_parser() -> argparse.ArgumentParser:
+def _build_parsers() -> tuple[_Parser, dict[str, _Parser]]:
+    """The program's parser, and each command's."""
     parser = _Parser(
         prog="fsalgos", description="Feature selection for Chinese and English text classification."
     )
@@ -77,8 +80,8 @@ def build_parser() -> argparse.ArgumentParser:
         commands[name] = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if kind:
             _add_options(commands[name], kind)
-    commands["ui"].add_argument("--prefect-port", type=_port, default=4200, help="if free (default: 4200)")
-    commands["ui"].add_argument("--mlflow-port", type=_port, default=5000, help="if free (default: 5000)")
+    for name, port in (("--prefect-port", 4200), ("--mlflow-port", MLFLOW_PORT)):
+        commands["ui"].add_argument(name, type=_port, default=port, help=f"if free (default: {port})")
     commands["cache"].add_argument("action", choices=("list", "prune"), nargs="?", default="list")
     commands["cache"].add_argument(
         "--older-than",
@@ -87,7 +90,7 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="DAYS",
         help="prune only what was last used before then",
     )
-    return parser
+    return parser, commands
 
 
 def _port(text: str) -> int:
@@ -100,7 +103,7 @@ def _add_options(parser: argparse.ArgumentParser, kind: type[Settings]) -> None:
     defaults = kind().values()
     reading = {f.name for f in fields(ReadOptions)}
     reading_group = parser.add_argument_group("reading the corpus")
-    own = list(kind.__annotations__)
+    own = inspect.get_annotations(kind)  # the command's own options come before those that it inherits
     for f in sorted(fields(kind), key=lambda f: (f.name in _LAST_ARGUMENTS, f.name not in own)):
         default = defaults[f.name]
         shown = ",".join(map(str, default)) if isinstance(default, list | tuple) else default
@@ -115,7 +118,9 @@ def _add_options(parser: argparse.ArgumentParser, kind: type[Settings]) -> None:
         elif f.type is bool:
             group.add_argument(flag(f.name), dest=f.name, action="store_true", default=None, help=help)
         else:
-            group.add_argument(flag(f.name), dest=f.name, metavar=_shown(f), help=help, action=_repeating(f))
+            group.add_argument(
+                flag(f.name), dest=f.name, metavar=_metavar(f), help=help, action=_repeating(f)
+            )
     if issubclass(kind, CorpusOptions):
         parser.add_argument(
             "--config", metavar="FILE.yaml", action=_Once, help="options from a file; those given here win"
@@ -123,10 +128,9 @@ def _add_options(parser: argparse.ArgumentParser, kind: type[Settings]) -> None:
 
 
 def parse_arguments(argv: list[str]) -> dict[str, Any]:
-    parser = build_parser()
+    parser, commands = _build_parsers()
     if not argv:
         parser.parse_args(["--help"])
-    commands = next(a for a in parser._actions if isinstance(a, argparse._SubParsersAction)).choices
     if argv[0] not in commands:
-        parser.parse_args(argv[:1])
+        parser.parse_args(argv[:1])  # exits, with the help, the version or an error
     return vars(commands[argv[0]].parse_intermixed_args(argv[1:]))  # options may stand between positionals

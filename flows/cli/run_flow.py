@@ -49,8 +49,7 @@ def _print(flow: str, outcome: Outcome) -> None:
     elif flow == "study":
         print_standings(outcome.content, TextConsole())
     elif flow == "select" and outcome.out:
-        first = visible(", ".join(outcome.content["term"][:10].to_pylist()))
-        print(f"Chose {len(outcome.content):,} terms: {first}")
+        print(visible(outcome.answer()))
     elif flow == "select":
         table = outcome.content
         rows = [table.column_names, *(row.values() for row in table.to_pylist())]

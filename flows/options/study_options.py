@@ -19,7 +19,7 @@ _OWN_OPTIONS = [
 ]
 
 
-def _entries(_: str, value: Any) -> list[dict[str, Any]] | None:
+def _as_entries(_: str, value: Any) -> list[dict[str, Any]] | None:
     if isinstance(value, str) and not Path(value).expanduser().exists():  # as typed into Prefect's form
         value = [part.strip() for part in value.split(",")]
     entries = []
@@ -36,9 +36,13 @@ def _entries(_: str, value: Any) -> list[dict[str, Any]] | None:
     return entries or None
 
 
+def _own_options(entry: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in entry.items() if key != "name"}
+
+
 @dataclass(frozen=True, kw_only=True)
 class StudyOptions(CompareOptions):
-    corpus: Annotated[list[str | dict[str, Any]] | None, _entries] = option(  # type: ignore[assignment]
+    corpus: Annotated[list[str | dict[str, Any]] | None, _as_entries] = option(  # type: ignore[assignment]
         None, "files or folders of labelled documents", metavar="CORPORA", positional=True
     )
 
@@ -61,8 +65,9 @@ class StudyOptions(CompareOptions):
             usual = path.stem if stems[path.stem] == 1 else f"{path.parent.name}-{path.name}"
             name = str(entry.get("name", usual))
             shared = self.values() | ({"folds": None, "repeats": None} if "test" in entry else {})
-            own = {option: value for option, value in entry.items() if option != "name"}
-            named[f"{name}-{len(named) + 1}" if name in named else name] = CompareOptions.parse(shared | own)
+            if name in named:
+                name = f"{name}-{len(named) + 1}"
+            named[name] = CompareOptions.parse(shared | _own_options(entry))
         return named
 
     def sources(self) -> list[Path]:
@@ -74,10 +79,10 @@ class StudyOptions(CompareOptions):
     def anchored(self, base: Path) -> Self:
         entries = []
         for entry in self._entries():
-            own = {option: value for option, value in entry.items() if option != "name"}
+            own = _own_options(entry)
             absolute = CompareOptions.parse(own).anchored(base)
-            entries.append(entry | {option: getattr(absolute, option) for option in own})
+            entries.append(entry | {name: getattr(absolute, name) for name in own})
         return replace(super().anchored(base), corpus=list(entries))
 
     def _entries(self) -> list[dict[str, Any]]:
-        return _entries("corpus", self.corpus or []) or []
+        return _as_entries("corpus", self.corpus or []) or []

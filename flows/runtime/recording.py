@@ -88,7 +88,8 @@ def _watching(local: Service | None) -> Iterator[None]:
         answered = time.monotonic()
         while not ended.wait(0.1 if local else 1):
             # The user's server is needed again only at the end, and may be back by then.
-            if local.alive if local else not seen.outcome or is_reachable(str(settings.api.url)):
+            is_there = local.alive if local else (not seen.outcome or is_reachable(str(settings.api.url)))
+            if is_there:
                 answered = time.monotonic()
             elif local or time.monotonic() > answered + _RESTART_SECONDS:
                 prefect_internals.stop_retrying(settings)
@@ -103,7 +104,8 @@ def _watching(local: Service | None) -> Iterator[None]:
 
 def _why_prefect_failed(error: Exception, local: Service | None) -> str | None:
     url = get_current_settings().api.url
-    if not local.alive if local else url and not is_reachable(str(url)):
+    is_there = local.alive if local else (not url or is_reachable(str(url)))
+    if not is_there:
         return "stopped answering"
     cause = error.__cause__ if isinstance(error.__cause__, httpx.HTTPError) else error
     if isinstance(cause, httpx.HTTPError):

@@ -26,7 +26,7 @@ _APART: dict[str, Any] = {"start_new_session": True}
 if sys.platform == "win32":
     _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
 # Given a port, the module to run, its arguments and its environment.
-Recipe = Callable[[int], tuple[list[str], Mapping[str, str]]]
+type Recipe = Callable[[int], tuple[list[str], Mapping[str, str]]]
 
 
 class Service:

@@ -54,4 +54,4 @@ def guard_streams(prints_data: bool) -> None:
         stream = getattr(sys, name)
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         setattr(sys, name, _Guarded(stream, prints_data and name == "stdout" and not stream.isatty()))
-    os.environ["PYTHON_COLORS"] = "0"  # argparse's own colours would be spelt out too
+    os.environ["PYTHON_COLORS"] = "0"  # or the colours of argparse and tracebacks would be spelt out too

@@ -34,7 +34,7 @@ def check_folder(out: Path, index: str, names: Collection[str]) -> None:
 
 
 def check_file(out: Path, ours: str | Callable[[Path], bool]) -> None:
-    """Refuse to replace a file unless it is empty or ours, which a test or our files' opening tells."""
+    """Refuse to replace a file unless it is empty or ours. `ours` is how our files begin, or a test."""
     _check_writable(out.parent)
     is_ours = partial(_opens_with, opening=ours) if isinstance(ours, str) else ours
     with naming_if_open(out):
