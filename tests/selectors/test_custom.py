@@ -1,6 +1,8 @@
 import pickle
 import subprocess
 import sys
+from collections.abc import Callable
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -183,6 +185,54 @@ def test_a_plugin_and_its_helper_are_read_anew_and_travel_by_value(tmp_path):
         with pytest.raises(InputError, match=r"Unknown selector 'mine'.*--plugin"):
             parse_selector("mine")
         assert pickle.loads(sent).fit(X, y).scores_.tolist() == (int(sign) * (X > 0).sum(axis=0)).tolist()
+
+
+ANNOTATED = """from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from fsalgos import count_filter
+
+if TYPE_CHECKING:
+    from fsalgos.selectors.table import Cells
+
+type Sign = int
+
+@dataclass
+class Counted:
+    t: {cells}
+    sign: Sign
+
+    def signed(self) -> {cells}:
+        return self.sign * self.t.df[:, 0]
+
+@count_filter("mine")
+def mine(t: {cells}, *, flip: bool | None = None):
+    return Counted(t, -1 if flip else 1).signed()
+"""
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "object",
+        pytest.param("Cells", marks=pytest.mark.skipif(sys.version_info < (3, 14), reason="not deferred")),
+    ],
+)
+def test_annotations_stop_a_plugin_neither_loading_nor_travelling(tmp_path, cells):
+    (tmp_path / "mine.py").write_text(ANNOTATED.format(cells=cells))
+    with plugins_loaded([tmp_path / "mine.py"]):
+        sent = pickle.dumps(make_selector("mine"))
+    arrived = pickle.loads(sent).set_params(flip="false")
+    assert arrived.fit(X, y).scores_.tolist() == (X > 0).sum(axis=0).tolist()
+
+
+def test_an_option_may_be_annotated_in_any_way():
+    @count_filter("mine")
+    def mine(t, a: Annotated[int, "a remark"] = 1, b: None | float = None, c: Callable[[int], int] = None):  # noqa: RUF013, RUF036
+        return t.df
+
+    assert parse_selector("mine:a=2:b=0.5").options == {"a": 2, "b": 0.5, "c": None, "terms": "words"}
+    with pytest.raises(InputError, match="mine:a must be a whole number"):
+        parse_selector("mine:a=0.5")
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,20 @@
-"""Calling the user's code as a method: its options, its own copy of the counts, and checks of its answer."""
+"""Calling the user's code as a method: its own copy of the counts, and checks of its answer."""
 
 import copy
 import dis
 import inspect
 import pickle
 import traceback
-from contextlib import suppress
 from dataclasses import replace
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Any
 
 import numpy as np
 
-from fsalgos.errors import InputError
-from fsalgos.selectors.custom.origin import describe_failure, describe_line, pickled_by_value, users_line
+from fsalgos.selectors.custom.options import options_of
+from fsalgos.selectors.custom.origin import describe_failure, describe_line, users_line
 from fsalgos.selectors.ranking import select_top
 from fsalgos.selectors.table import Cells
 from fsalgos.selectors.training import Selection, Training
-
-_PLAIN = (bool, int, float, str)
-_RESERVED = ("k", "terms", "random_state")
 
 
 class SelectorError(ValueError):
@@ -55,7 +51,9 @@ class UsersSelector:
         return self._checked(answer, training, k, faults[0] if faults else None)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _arrived, (type(self), self.name, pickled_by_value(self.code))
+        from fsalgos.selectors.custom.pickling import pickled_by_value
+
+        return _arrived, (type(self), pickled_by_value(vars(self)))
 
     def _ask(self, training: Training, k: int, options: dict[str, Any]) -> Any:
         return self.code(training, k, **options)
@@ -101,24 +99,7 @@ class UsersSelector:
         return SelectorError(f"'{self.name}'{where} returned {what}.")
 
     def _options(self) -> list[inspect.Parameter]:
-        """The parameters with a plain default. Any other keeps its default."""
-        signature = inspect.signature(self.code)
-        with suppress(Exception):  # annotations may name what only a type checker imports
-            signature = inspect.signature(self.code, eval_str=True)
-        try:
-            given = signature.bind(*self.arguments).arguments
-        except TypeError:
-            raise InputError(
-                f"'{self.name}' must take ({', '.join(self.arguments)}), and then only options with defaults."
-            ) from None
-        options = [
-            p.replace(kind=p.KEYWORD_ONLY, annotation=_allowed(p))
-            for p in signature.parameters.values()
-            if p.name not in given and (p.default is None or isinstance(p.default, _PLAIN))
-        ]
-        if taken := [p.name for p in options if p.name in _RESERVED]:
-            raise InputError(f"Every selector has the option '{taken[0]}'. Rename that of '{self.name}'.")
-        return options
+        return options_of(self.name, self.code, self.arguments)
 
 
 class UsersFilter(UsersSelector):
@@ -137,26 +118,11 @@ class UsersFilter(UsersSelector):
         return select_top(self._scores(answer, training, fault), k)
 
 
-def _arrived(kind: type[UsersSelector], name: str, code: bytes) -> UsersSelector:
-    return kind(name, pickle.loads(code))
-
-
-def _allowed(parameter: inspect.Parameter) -> Any:
-    annotation = parameter.annotation
-    kinds = set(get_args(annotation) or [annotation]) - {type(None)}
-    if get_origin(annotation) is Annotated or (len(kinds) == 1 and kinds <= set(_PLAIN)):
-        return annotation
-    if get_origin(annotation) is Literal and all(isinstance(kind, str) and kind.islower() for kind in kinds):
-        return annotation
-    default = type(parameter.default)
-    return default if default in (bool, float, str) else Annotated[Any, _number_or_text]
-
-
-def _number_or_text(name: str, value: Any) -> Any:
-    for kind in (int, float) if isinstance(value, str) else ():
-        with suppress(ValueError):
-            return kind(value)
-    return value
+def _arrived(kind: type[UsersSelector], attributes: bytes) -> UsersSelector:
+    """With the options as they were found, since the code travels without its annotations."""
+    selector = kind.__new__(kind)
+    vars(selector).update(pickle.loads(attributes))
+    return selector
 
 
 def _array(answer: Any) -> np.ndarray:

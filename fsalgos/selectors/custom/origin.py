@@ -1,19 +1,16 @@
-"""Telling the user's code from installed code: to point at it in messages, and to send it elsewhere."""
+"""Telling the user's code from installed code, and pointing at it in messages."""
 
 import linecache
 import sys
 import sysconfig
-import threading
 import traceback
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Any
 
 _OURS = [Path(__file__).parents[3] / package for package in ("fsalgos", "tasks", "flows")]
 _NOT_THE_USERS = [*_OURS, Path(sysconfig.get_path("stdlib"))]
-_pickling = threading.RLock()
 
 
 @cache
@@ -46,24 +43,3 @@ def users_line(frames: Iterable[tuple[FrameType, int]]) -> str | None:
 def describe_failure(error: BaseException) -> str:
     line = users_line(reversed(list(traceback.walk_tb(error.__traceback__))))
     return f"{type(error).__name__}{f' at {line}' if line else ''}: {error}"
-
-
-def pickled_by_value(value: Any) -> bytes:
-    """With all the user's code that it reaches, of which a worker may have no copy, or an older one."""
-    import cloudpickle
-
-    with _pickling:
-        already = cloudpickle.list_registry_pickle_by_value()
-        modules = [
-            module
-            for name, module in list(sys.modules.items())
-            if type(module) is ModuleType and module.__name__ == name and name not in already
-            if is_users_module(module)
-        ]
-        for module in modules:
-            cloudpickle.register_pickle_by_value(module)
-        try:
-            return cloudpickle.dumps(value)
-        finally:
-            for module in modules:
-                cloudpickle.unregister_pickle_by_value(module)
