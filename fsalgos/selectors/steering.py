@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -41,8 +41,7 @@ def steer(
     """
     terms = terms_of(method)
     kinds = kinds_in(terms)
-    included = [_name(entry, kinds, text) for entry in _folded(settings.include, text)]
-    excluded = {name for entry in _folded(settings.exclude, text) for name in _every_name(entry, kinds, text)}
+    included, excluded = _named(with_lists_read(settings), kinds, text)
     if both := sorted(excluded & set(included)):
         raise InputError(f"'{split_name(both[0])[0]}' is both to be included and to be excluded.")
     listed = {spelling for spelling, kind in map(split_name, included) if kind == LISTED}
@@ -57,6 +56,11 @@ def steer(
     return CountSettings(terms, tuple(sorted(listed)), text.simplify), steered
 
 
+def with_lists_read(settings: SelectionSettings) -> SelectionSettings:
+    """With each file replaced by its entries, so that `steer` need not read it for every selector."""
+    return replace(settings, include=_read(settings.include), exclude=_read(settings.exclude))
+
+
 def check_plan(
     selectors: list[Method],
     classifiers: list[Method],
@@ -65,6 +69,7 @@ def check_plan(
     text: TextSettings,
 ) -> list[str]:
     """Refuse what cannot work together, and return remarks on options that will have no effect."""
+    settings = with_lists_read(settings)
     countings, steered = zip(*(steer(method, settings, text) for method in selectors), strict=True)
     if (n_included := len(steered[0].include or ())) > min(budgets):
         raise InputError(f"The {n_included:,} terms to include do not fit in --k {min(budgets):,}.")
@@ -105,9 +110,25 @@ def named_columns(vocabulary: pa.Array, names: Iterable[str]) -> np.ndarray:
     return columns[np.argsort(as_numpy(places.drop_null()))] if len(columns) else columns
 
 
-def _folded(word_list: str | list[str] | None, text: TextSettings) -> list[str]:
-    lists = (read_term_list(item)[0] if isinstance(item, ListName) else [item] for item in word_list or ())
-    return [entry for entry in map(fold, entries(list(chain(*lists)), text.simplify)) if entry]
+def _read(word_list: str | list[str] | None) -> list[str]:
+    return [
+        entry
+        for item in word_list or ()
+        for entry in (read_term_list(item)[0] if isinstance(item, ListName) else [item])
+    ]
+
+
+@lru_cache(maxsize=8)  # naming segments each entry, and a run asks several times for each selector
+def _named(
+    settings: SelectionSettings, kinds: frozenset[str], text: TextSettings
+) -> tuple[tuple[str, ...], frozenset[str]]:
+    """The terms to include, in order, and those to exclude, from lists that have been read."""
+    include, exclude = (
+        filter(None, map(fold, entries(word_list, text.simplify)))
+        for word_list in (settings.include, settings.exclude)
+    )
+    included = tuple(_name(entry, kinds, text) for entry in include)
+    return included, frozenset(name for entry in exclude for name in _every_name(entry, kinds, text))
 
 
 def _name(entry: str, kinds: frozenset[str], text: TextSettings) -> str:

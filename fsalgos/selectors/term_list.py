@@ -26,9 +26,8 @@ def read_term_list(path: str) -> tuple[list[str], str]:
             # `select` put this apostrophe there, so that a spreadsheet would not run the term.
             term = term[1:] if term[:2] in ("'=", "'+", "'-", "'@") else term
             names.append(f"{term} ({kind})" if kind else term)
-    return names, spell_kinds(
-        frozenset(kind for name in names for term, kind in [split_name(name)] if term != name)
-    )
+    named = {kind for name, (term, kind) in zip(names, map(split_name, names), strict=True) if term != name}
+    return names, spell_kinds(frozenset(named))
 
 
 def _table(lines: list[str]) -> list[dict[str, str]] | None:
@@ -36,6 +35,7 @@ def _table(lines: list[str]) -> list[dict[str, str]] | None:
     for at, line in enumerate(lines[:10]):
         for delimiter in ",;\t":
             header = [cell.strip().lower() for cell in next(csv.reader([line], delimiter=delimiter), [])]
-            if "term" in header:
+            # Alone on a later line, `term` is an entry of a plain list.
+            if "term" in header and (len(header) > 1 or not "".join(lines[:at]).strip()):
                 return list(csv.DictReader(lines[at + 1 :], header, delimiter=delimiter)) or [{}]
     return None

@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pandas as pd
 import pytest
 
@@ -5,7 +7,11 @@ from fsalgos import TextVectorizer, fit_model
 from fsalgos.corpus.sample import sample_path
 from fsalgos.errors import InputError
 from fsalgos.report.spreadsheet import csv_cell
+from fsalgos.selectors import steering
 from fsalgos.selectors.registry import SELECTORS
+from fsalgos.selectors.settings import SelectionSettings
+from fsalgos.selectors.term_list import read_term_list
+from fsalgos.text.settings import TextSettings
 
 NEWS = pd.read_csv(sample_path())
 
@@ -38,6 +44,31 @@ def test_an_entry_finds_its_kind_or_is_matched_as_a_string():
 def test_the_rest_is_chosen_knowing_what_is_included(name):
     texts, labels = ["aa bb"] * 6 + ["cc"] * 4 + ["dd"] * 4, [0] * 6 + [1] * 4 + [2] * 4
     assert set(TextVectorizer(name, 2, include=["bb"]).fit(texts, labels).vocabulary_) == {"bb", "cc"}
+
+
+def test_a_list_is_read_and_segmented_once_for_all_selectors_but_an_edit_is_seen(tmp_path, monkeypatch):
+    for name in ("read_term_list", "tokenize"):
+        monkeypatch.setattr(steering, name, Mock(wraps=getattr(steering, name)))
+    banned, text = tmp_path / "banned.txt", TextSettings()
+    banned.write_text("walrus")
+    settings = SelectionSettings(exclude=banned)
+    steering.check_plan([SELECTORS["chi"], SELECTORS["ig"]], [], [10], settings, text)
+    assert steering.read_term_list.call_count == steering.tokenize.call_count == 1
+    banned.write_text("otter")
+    assert "otter" in steering.steer(SELECTORS["chi"], settings, text)[1].exclude
+
+
+@pytest.mark.parametrize(
+    ("content", "entries"),
+    [
+        ("long\nterm\nloan", ["long", "term", "loan"]),
+        ("\nTerm\nloan", ["loan"]),
+        ("sep=;\nrank;term\n1;loan", ["loan"]),
+    ],
+)
+def test_the_word_term_in_a_plain_list_is_no_header(tmp_path, content, entries):
+    (tmp_path / "list.txt").write_text(content)
+    assert read_term_list(str(tmp_path / "list.txt"))[0] == entries
 
 
 def test_mistakes_in_steering():
