@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
 
 from fsalgos.evaluation.comparison import Key
 from fsalgos.evaluation.influence import Influence
+from fsalgos.evaluation.metrics import wilson
 from fsalgos.evaluation.significance import ALPHA
 
 RESAMPLES = 1000
@@ -46,11 +46,6 @@ def expect(
     scores -= max(0.0, scores.mean() - observed)
     mean = float(np.clip(scores.mean(), 0, observed))
     # A few documents without a mistake show no spread, so the interval is never narrower than a proportion's.
-    bounds = [*np.quantile(scores, [ALPHA / 2, 1 - ALPHA / 2]), *_wilson(mean, influence.n_groups)]
+    narrowest = wilson(mean * influence.n_groups, influence.n_groups)
+    bounds = [*np.quantile(scores, [ALPHA / 2, 1 - ALPHA / 2]), *narrowest]
     return Expectation(mean, max(0.0, float(min(bounds))), min(1.0, float(max(bounds))))
-
-
-def _wilson(share: float, n: int) -> tuple[float, float]:
-    pull = ndtri(1 - ALPHA / 2) ** 2 / n
-    reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return (share + pull / 2 - reach) / (1 + pull), (share + pull / 2 + reach) / (1 + pull)

@@ -5,20 +5,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from fsalgos.evaluation.metrics import ClassCounts, count_classes, score
+from fsalgos.evaluation.metrics import ClassCounts, count_classes, score, wilson
 
 Row = dict[str, Any]
-_Z = 1.959964  # for 95%
 _DRAWS, _BINS = 1000, 15
 _SHARES_ANSWERED = (1, 0.95, 0.9, 0.85, 0.8, 0.7, 0.5)
-
-
-def wilson(hits: int, n: int) -> list[float]:
-    """The 95% interval of a share."""
-    if n == 0:
-        return [0.0, 1.0]
-    centre, margin = hits + _Z**2 / 2, _Z * np.sqrt(hits * (n - hits) / n + _Z**2 / 4)
-    return [float(np.clip((centre + sign * margin) / (n + _Z**2), 0, 1)) for sign in (-1, 1)]
 
 
 def holdout_scores(truth: np.ndarray, predicted: np.ndarray, classes: list[str]) -> Row:

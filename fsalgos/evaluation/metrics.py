@@ -1,10 +1,11 @@
-"""Precision, recall and F1 of single-label predictions."""
+"""Precision, recall and F1 of single-label predictions, and the interval of a share."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 METRICS = ("macro_f1", "macro_precision", "macro_recall", "micro_f1", "micro_precision", "micro_recall")
+_Z = 1.959963984540054  # the normal quantile for 95%
 
 
 class ClassCounts(NamedTuple):
@@ -65,3 +66,11 @@ def score(truth: np.ndarray, predicted: np.ndarray, n_classes: int) -> dict[str,
         "micro_precision": accuracy,
         "micro_recall": accuracy,
     }
+
+
+def wilson(hits: float, n: int) -> list[float]:
+    """The 95% interval of a share."""
+    if n == 0:
+        return [0.0, 1.0]
+    centre, margin = hits + _Z**2 / 2, _Z * np.sqrt(hits * (n - hits) / n + _Z**2 / 4)
+    return [float(np.clip((centre + sign * margin) / (n + _Z**2), 0, 1)) for sign in (-1, 1)]

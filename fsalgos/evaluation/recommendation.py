@@ -30,9 +30,10 @@ def recommend(
     chance = 1 / influence.n_classes  # guessing in proportion to the classes; no blind rule does better
     beats_chance = expected.low > chance
     baseline = max((row for row in summary if row["k"] is None), key=_macro_f1, default=None)
-    gain_shown = False
-    if baseline:  # the choice is the pick of many rows, each with its chance of a lucky gain
-        gain_shown = _p_value(influence, choice, baseline) * len(rivals) < ALPHA
+    beats_all_terms = False
+    if baseline and _macro_f1(choice) > _macro_f1(baseline):
+        # The choice is the pick of many rows, each with its chance of a lucky gain.
+        beats_all_terms = _p_value(influence, choice, baseline) * len(rivals) < ALPHA
     return {
         **_brief(choice),
         "expected_macro_f1": expected.mean,
@@ -42,7 +43,7 @@ def recommend(
         "anything_beats_chance": beats_chance or _choose(summary, influence, None, seed)[1].low > chance,
         "level_with": _level_with(choice, summary),
         "still_rising": beats_chance and _still_rising(rivals, influence),
-        "beats_all_terms": gain_shown and baseline is not None and _macro_f1(choice) > _macro_f1(baseline),
+        "beats_all_terms": beats_all_terms,
         "best": _brief(max(rivals, key=_macro_f1)),
         "all_terms": _brief(baseline) if baseline else None,
     }

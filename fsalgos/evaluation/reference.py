@@ -8,9 +8,11 @@ from fsalgos.evaluation.summary import Row, key_of
 def compare_with_reference(summary: list[Row], influence: Influence, reference: str | None) -> dict[str, str]:
     """Gives rows `reference_gap`, `reference_p_value` and `against_reference`, and returns each selector's
     record in words. Holm's correction runs over the selectors at one budget and classifier."""
+    if not reference:
+        return {}
     own = {(row["k"], row["classifier"]): row for row in summary if row["selector"] == reference}
     families: dict[tuple, list[Row]] = {}
-    for row in summary if reference else []:
+    for row in summary:
         row["against_reference"] = None
         if row["selector"] != reference:
             families.setdefault((row["k"], row["classifier"]), []).append(row)
