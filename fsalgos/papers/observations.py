@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from fsalgos.evaluation.comparison import Comparison, Trial
+from fsalgos.evaluation.comparison import Comparison, Key, Trial
 from fsalgos.evaluation.folds import Fold
 from fsalgos.evaluation.metrics import score
 
@@ -70,7 +70,7 @@ class Observations:
         return np.bincount(repeats, by_fold) / np.bincount(repeats)
 
     @cached_property
-    def _series(self) -> dict[tuple[str, int | None, str], list[Trial]]:
+    def _series(self) -> dict[Key, list[Trial]]:
         return self.comparison.series()
 
     def _require(self, selector: str) -> None:

@@ -1,11 +1,11 @@
 """Findings as text for the terminal, and as Markdown."""
 
-import re
 from collections import Counter
 from textwrap import fill
 from typing import Any
 
 from fsalgos.papers.verdict import CONFIDENCE, FAILS, RULE
+from fsalgos.report.markdown import escape_markdown, markdown_table
 
 _WIDTH = 100
 _SPREAD = "Our figures are the mean ± standard deviation over the seeds."
@@ -35,9 +35,8 @@ def findings_markdown(findings: dict[str, Any], corpus: str) -> str:
         ]
         for row in findings["claims"]
     ]
-    name = re.sub(r"([\\`*_<>\[\]])", r"\\\1", corpus)
     blocks = [
-        f"# {findings['title']} on {name}",
+        f"# {findings['title']} on {escape_markdown(corpus)}",
         "\n".join(f"- {line}" for line in findings["setting"]),
         _table(["Claim", "Published", "Ours", _INTERVAL, "Needs", "Verdict"], claims),
         f"{_SPREAD} {RULE}",
@@ -62,4 +61,4 @@ def _figures(row: dict[str, Any]) -> tuple[str, str]:
 
 
 def _table(header: list[str], rows: list[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in [header, ["---"] * len(header), *rows])
+    return markdown_table([header, ["---"] * len(header), *rows])

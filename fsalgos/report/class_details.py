@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from fsalgos.evaluation.comparison import Comparison
+from fsalgos.evaluation.comparison import Comparison, Key
 from fsalgos.evaluation.metrics import ClassCounts, count_classes
 
 # The cells of all confusion matrices that the page may carry, and the least that each one keeps.
@@ -31,7 +31,7 @@ _SCHEMA = pa.schema(
 class Pooled:
     """One summary row's counts. `mistakes` holds (true, predicted, count) rows, commonest first."""
 
-    key: tuple[str, int | None, str]
+    key: Key
     counts: ClassCounts
     mistakes: np.ndarray
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from fsalgos.columnar import as_numpy
-from fsalgos.evaluation.comparison import Comparison
+from fsalgos.evaluation.comparison import Comparison, Key
 from fsalgos.features.locating import comparable, locate
 from fsalgos.matrices import submatrix
 from fsalgos.report.spreadsheet import write_csv
@@ -55,7 +55,7 @@ def write_excerpts(comparison: Comparison, advice: dict[str, Any], sources: Sour
 
 
 def _mistakes(
-    comparison: Comparison, choice: tuple[str, int | None, str], sources: Sources
+    comparison: Comparison, choice: Key, sources: Sources
 ) -> Iterator[tuple[dict[str, Any], dict[str, Any] | None]]:
     """Each mistake's row for the table and, if it is one of the few that the page shows, its entry there."""
     trials = [t for t in comparison.series()[choice] if comparison.folds[t.fold].repeat == 0]

@@ -25,6 +25,10 @@ def escape_markdown(text: str) -> str:
     return _SPECIAL.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), " ".join(text.split()))
 
 
+def markdown_table(lines: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
 def render_markdown(report: dict[str, Any]) -> str:
     recommendation = report["recommendation"]
     blocks = [NO_RESULTS]
@@ -54,7 +58,7 @@ def _table(grid: Grid) -> str:
     for row in grid.baselines:
         name = f"{escape_markdown(row['selector'])} ({round(row['n_terms']):,} terms)"
         lines.append([name, *[_cell(row, contested)] * len(headings)])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return markdown_table(lines)
 
 
 def _cell(row: Row | None, contested: bool) -> str:

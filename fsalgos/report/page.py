@@ -34,13 +34,7 @@ def render_page(
     remarks: list[str],
 ) -> str:
     """Render report.json together with the corpus's facts, the run's settings and remarks on reading it."""
-    environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = page_environment()
     environment.filters.update(points=points, kinds=name_kinds, count=lambda number: f"{round(number):,}")
     return environment.get_template("page.html").render(
         report=report,
@@ -57,6 +51,16 @@ def render_page(
         style=_trusted(_TEMPLATES / "page.css"),
         script=Markup("\n").join(_trusted(_TEMPLATES / name) for name in _SCRIPTS),
         plotly=_trusted(_plotly_bundle()) if report["selectors"] else "",
+    )
+
+
+def page_environment(*more_templates: Path) -> Environment:
+    return Environment(
+        loader=FileSystemLoader([*more_templates, _TEMPLATES]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
 
 

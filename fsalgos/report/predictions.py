@@ -1,5 +1,6 @@
 """predictions.parquet, written a row group at a time."""
 
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -38,11 +39,11 @@ def write_predictions(comparison: Comparison, path: Path, metadata: dict[str, st
             ids = all_ids.take(fold.test).combine_chunks().dictionary_encode()
             labels = _coded(comparison.truth(number), classes)
             step = max(1, ROW_GROUP_ROWS // max(1, len(fold.test)))
-            for start in range(0, len(trials), step):
-                writer.write_table(_row_group(trials[start : start + step], ids, labels))
+            for some in batched(trials, step, strict=False):
+                writer.write_table(_row_group(some, ids, labels))
 
 
-def _row_group(trials: list[Trial], ids: pa.DictionaryArray, labels: pa.DictionaryArray) -> pa.Table:
+def _row_group(trials: tuple[Trial, ...], ids: pa.DictionaryArray, labels: pa.DictionaryArray) -> pa.Table:
     trial_of_row = pa.array(np.repeat(np.arange(len(trials), dtype=np.int32), len(ids)))
     columns = [
         pa.array([trial.selector for trial in trials]).dictionary_encode().take(trial_of_row),

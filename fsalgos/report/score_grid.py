@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from itertools import batched
+from math import ceil
 from statistics import fmean
 from typing import Any
 
@@ -37,9 +39,8 @@ class Grid:
         """The budgets in even runs of at most `most`, for tables of limited width."""
         if not self.budgets:
             return [[]]
-        n_groups = -(-len(self.budgets) // most)
-        size = -(-len(self.budgets) // n_groups)
-        return [self.budgets[start : start + size] for start in range(0, len(self.budgets), size)]
+        n_groups = ceil(len(self.budgets) / most)
+        return [list(run) for run in batched(self.budgets, ceil(len(self.budgets) / n_groups), strict=False)]
 
 
 def grids(report: dict[str, Any]) -> list[Grid]:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from itertools import batched
 from zlib import crc32
 
 from fsalgos.report.latex import escape_latex
@@ -22,12 +23,12 @@ class Table:
 
 def largest(values: list[list[float | None]], *, in_each: str) -> set[tuple[int, int]]:
     """The places of the largest value in each "row" or "column", where a table puts its names before them."""
-    places = [(r, c) for r, row in enumerate(values) for c, value in enumerate(row) if value is not None]
+    cells = {(r, c + 1): v for r, row in enumerate(values) for c, v in enumerate(row) if v is not None}
     axis = ("row", "column").index(in_each)
     tops: dict[int, float] = {}
-    for r, c in places:
-        tops[(r, c)[axis]] = max(tops.get((r, c)[axis], 0), values[r][c] or 0)
-    return {(r, c + 1) for r, c in places if values[r][c] == tops[(r, c)[axis]]}
+    for place, value in cells.items():
+        tops[place[axis]] = max(tops.get(place[axis], value), value)
+    return {place for place, value in cells.items() if value == tops[place[axis]]}
 
 
 def tables_latex(tables: list[Table]) -> str:
@@ -35,9 +36,9 @@ def tables_latex(tables: list[Table]) -> str:
     parts = []
     for table in tables:
         pieces = [
-            (range(start, min(start + _MOST_ROWS, len(table.rows))), columns)
+            (rows, columns)
             for columns in _column_groups(table)
-            for start in range(0, len(table.rows), _MOST_ROWS)
+            for rows in batched(range(len(table.rows)), _MOST_ROWS, strict=False)
         ]
         for number, (rows, columns) in enumerate(pieces, 1):
             part = f" Part {number} of {len(pieces)}." * (len(pieces) > 1)
@@ -62,7 +63,7 @@ def _upright(table: Table) -> list[str]:
     return [table.head[0], *("" if is_turned else heading for heading in table.head[1:])]
 
 
-def _environment(table: Table, rows: range, columns: list[int], caption: str) -> str:
+def _environment(table: Table, rows: tuple[int, ...], columns: list[int], caption: str) -> str:
     def cell(row: int, column: int) -> str:
         text = _typeset(table.rows[row][column])
         return rf"\textbf{{{text}}}" if (row, column) in table.bold else text

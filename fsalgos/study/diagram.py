@@ -56,14 +56,16 @@ def draw_diagram(standings: dict[str, Any], names: Mapping[str, str]) -> Figure:
     for number, (first, last) in enumerate(groups):
         ends = [x(means[first]) - 0.02, x(means[last]) + 0.02]
         axes.plot(ends, [0.08 + _BAR * number] * 2, color="black", linewidth=1.8, solid_capstyle="butt")
-    n = len(standings["corpora"])
-    note = (
-        "too few to tell the selectors apart"
-        if not test["enough_corpora"]
-        else "bars join what Nemenyi's test cannot tell apart"
-        if test["significant"]
-        else "Friedman's test finds no difference"
-    )
-    footer = f"Mean rank on {'1 corpus' if n == 1 else f'{n} corpora'}: {note}."
+    footer = _footer(len(standings["corpora"]), test)
     axes.text(width / 2, height - _HEAD - 0.08, footer, ha="center", va="bottom", fontsize=7)
     return figure
+
+
+def _footer(n_corpora: int, friedman: dict[str, Any]) -> str:
+    if not friedman["enough_corpora"]:
+        note = "too few to tell the selectors apart"
+    elif friedman["significant"]:
+        note = "bars join what Nemenyi's test cannot tell apart"
+    else:
+        note = "Friedman's test finds no difference"
+    return f"Mean rank on {'1 corpus' if n_corpora == 1 else f'{n_corpora} corpora'}: {note}."

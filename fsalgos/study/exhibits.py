@@ -13,7 +13,7 @@ from fsalgos.study.friedman import ENOUGH_CORPORA
 @dataclass(frozen=True)
 class Exhibits:
     standings: dict[str, Any]
-    corpora: list[Row]  # each one's name, documents, classes, smallest_class, largest_class, length, design
+    corpora: list[Row]  # each one's name, documents, classes, smallest_class, largest_class, length, folds
     names: Mapping[str, str]
 
     def name(self, spec: str) -> str:
@@ -69,14 +69,15 @@ class Exhibits:
         )
         is_tested = self.standings["friedman"]["enough_corpora"]
         caption += f"p: {self._test}; bold if significant." if is_tested else "Too few corpora for a test."
-        rows = [
-            [self.name(row["selector"]), f"{row['mean_rank']:.2f}", points(row["mean_macro_f1"])]
-            + [f"{row['wins']}/{row['ties']}/{row['losses']}" if row["p_value"] is not None else ""]
-            + [_p_relation(row["p_value"]).removeprefix("= ") if row["p_value"] is not None else ""]
-            * is_tested
-            for row in ranks
-        ]
         head = ["Selector", "Mean rank", "Macro-F1", "W/T/L", *["p"] * is_tested]
+        rows = []
+        for row in ranks:
+            record = p_value = ""  # the rival's own row has neither
+            if row["p_value"] is not None:
+                record = f"{row['wins']}/{row['ties']}/{row['losses']}"
+                p_value = _p_relation(row["p_value"]).removeprefix("= ")
+            standing = [self.name(row["selector"]), f"{row['mean_rank']:.2f}", points(row["mean_macro_f1"])]
+            rows.append([*standing, record, *[p_value] * is_tested])
         return Table(caption, head, rows, {(r, 4) for r, row in enumerate(ranks) if row["significant"]})
 
     @property

@@ -43,7 +43,7 @@ def _shared_rows(rows: list[Row], selectors: list[str]) -> list[Row]:
         for row in rows
         if (row["selector"] in selectors and (row["k"], row["classifier"]) in shared)
         or (row["k"] is None and row["classifier"] in ({name for _, name in shared} or classifiers))
-    ]  # fmt: skip
+    ]
 
 
 def _mean_scores(rows: list[Row], selectors: list[str]) -> list[float]:

@@ -38,9 +38,10 @@ def write_study(
         write_csv(pa.Table.from_pylist(rows), folder / f"{name.replace('_', '-')}.csv")
     tables = exhibits.tables()
     methods = [row[name] for row in every_row for name in ("selector", "classifier")]
+    conclusions = exhibits.conclusions()
     shown = {
-        "conclusions": exhibits.conclusions(),
-        "sentence": " ".join(exhibits.conclusions()),
+        "conclusions": conclusions,
+        "sentence": " ".join(conclusions),
         "tables": {stem: [vars(t) | {"bold": sorted(t.bold)} for t in own] for stem, own in tables.items()},
     }
     texts = {f"{stem}.tex": tables_latex(own) for stem, own in tables.items()} | {
@@ -53,7 +54,6 @@ def write_study(
         save_figure(lambda: draw_diagram(standings, names), folder, "critical-difference")
     panels: dict[str, Lines] = {}
     for row in standings["scores"]:
-        panels.setdefault(row["classifier"], {}).setdefault(row["corpus"], {})[row["selector"]] = row[
-            "macro_f1"
-        ]
+        line = panels.setdefault(row["classifier"], {}).setdefault(row["corpus"], {})
+        line[row["selector"]] = row["macro_f1"]
     write_sensitivity(panels, names, folder)

@@ -5,9 +5,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-_STUDY = Path(__file__).parent
+from fsalgos.report.page import page_environment
 
 
 def render_study_page(
@@ -18,13 +16,7 @@ def render_study_page(
     remarks: list[str],
 ) -> str:
     """`figures` holds the study's, and `folders` are the corpora's result folders."""
-    environment = Environment(
-        loader=FileSystemLoader([_STUDY / "templates", _STUDY.parent / "report" / "templates"]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = page_environment(Path(__file__).with_name("templates"))
     return environment.get_template("study.html").render(
         study=standings,
         problems=problems,

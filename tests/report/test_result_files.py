@@ -52,7 +52,7 @@ def test_scores_can_be_recomputed_from_the_predictions(written):
         by_fold
     )
     per_class = pd.read_parquet(folder / "per_class.parquet").query(query)
-    expected = precision_recall_fscore_support(rows["label"], rows["predicted"])
+    expected = precision_recall_fscore_support(rows["label"], rows["predicted"], average=None)
     np.testing.assert_allclose(per_class[["precision", "recall", "f1", "support"]].T, expected)
 
     pooled = report["classes"]["results"][pd.DataFrame(report["summary"]).query(query).index[0]]
