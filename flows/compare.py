@@ -11,8 +11,8 @@ from typing import Any
 from prefect.artifacts import create_table_artifact
 
 from flows.define import pipeline_flow
-from flows.options.checks import named_classifiers, named_selectors, names_shown
 from flows.options.declarations import COMPARED, CompareOptions
+from flows.options.named_methods import named_classifiers, named_selectors, names_shown
 from flows.outcome import Outcome
 from flows.pipeline import SAMPLE_NOTICE, Pipeline
 from flows.results import finishing, publishing, require_results, result_folder

@@ -20,7 +20,7 @@ from fsalgos.memory import TooLarge, require_room, times_fitting
 from fsalgos.methods import Method
 from fsalgos.selectors.registry import ALL
 from fsalgos.selectors.settings import SelectionSettings, terms_of
-from fsalgos.selectors.steering import missing_terms, steer
+from fsalgos.selectors.steering import missing_terms, steer, with_lists_read
 from tasks.evaluate import ClassifyJob, evaluate
 from tasks.ingest import ingest
 from tasks.select import SelectJob, select
@@ -132,6 +132,7 @@ class Pipeline:
         settings: SelectionSettings,
     ) -> Sweep:
         """Every selector, budget and classifier on every fold. One that fails is noted and left out."""
+        settings = with_lists_read(settings)
         sweep = Sweep(folds, {name: terms_of(method) for name, method in selectors.items()}, text=self.text)
         for name, method in selectors.items():
             self.require_room(name, method, settings)

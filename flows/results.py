@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from flows.options.config_files import CONFIG, RUN_INDEX, config_text, result_settings
+from flows.options.declarations import RunOptions
 from flows.outcome import IncompleteRun, Outcome
 from flows.pipeline import Pipeline
 from flows.runtime.recording import progress
+from flows.runtime.session import Session
 from fsalgos import __version__
 from tasks.store.fingerprint import digest
 from tasks.store.home import home
@@ -34,22 +36,27 @@ def publishing(pipeline: Pipeline, command: str, out: Path, extra: dict[str, Any
     """A folder to fill, to which this adds `config.yaml` and `run.json`."""
     with staged_folder(out, RUN_INDEX) as staging:
         yield staging
-        (staging / CONFIG).write_text(config_text(pipeline.options, command), "utf-8", newline="\n")
-        index = {
-            "format": FORMAT,
-            "version": __version__,
-            "command": command,
-            "name": pipeline.session.name,
-            "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-            "segmenter": pipeline.text.segmenter,
-            "corpus": {name: value for name, value in pipeline.facts.items() if name not in _PRIVATE_FACTS},
-            "stages": pipeline.session.stages,
-            **extra,
-            "files": sorted(path.name for path in staging.iterdir()),
-        }
-        (staging / RUN_INDEX).write_text(
-            json.dumps(index, ensure_ascii=False, indent=1), "utf-8", newline="\n"
-        )
+        corpus = {name: value for name, value in pipeline.facts.items() if name not in _PRIVATE_FACTS}
+        about = {"segmenter": pipeline.text.segmenter, "corpus": corpus} | extra
+        write_index(staging, pipeline.session, pipeline.options, command, about)
+
+
+def write_index(
+    folder: Path, session: Session, options: RunOptions, command: str, about: dict[str, Any]
+) -> None:
+    """`config.yaml`, and `run.json`, which lists the files before it."""
+    (folder / CONFIG).write_text(config_text(options, command), "utf-8", newline="\n")
+    index = {
+        "format": FORMAT,
+        "version": __version__,
+        "command": command,
+        "name": session.name,
+        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+        **about,
+        "stages": session.stages,
+        "files": sorted(path.name for path in folder.iterdir()),
+    }
+    (folder / RUN_INDEX).write_text(json.dumps(index, ensure_ascii=False, indent=1), "utf-8", newline="\n")
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import json
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +13,15 @@ from prefect.artifacts import create_table_artifact
 from flows.compare import run_comparison
 from flows.define import session_flow
 from flows.options.checks import corpus_folders
-from flows.options.config_files import CONFIG, RUN_INDEX, config_text, result_settings
+from flows.options.config_files import CONFIG, RUN_INDEX, result_settings
 from flows.options.declarations import CompareOptions
 from flows.options.named_methods import names_shown
 from flows.options.study_options import StudyOptions
 from flows.outcome import IncompleteRun, Outcome
 from flows.pipeline import Pipeline, describe_error
-from flows.results import FORMAT, finishing
+from flows.results import finishing, write_index
 from flows.runtime.recording import progress
 from flows.runtime.session import Session
-from fsalgos import __version__
 from fsalgos.errors import InputError
 from fsalgos.study.contents import STANDINGS, SUMMARY_COLUMNS
 from fsalgos.study.study_page import render_study_page
@@ -142,20 +140,8 @@ def _publish(
     with staged_folder(out, RUN_INDEX) as staging:
         shutil.copytree(report, staging, ignore=shutil.ignore_patterns(MANIFEST), dirs_exist_ok=True)
         (staging / "report.html").write_text(page, "utf-8", newline="\n")
-        (staging / CONFIG).write_text(config_text(options, "study"), "utf-8", newline="\n")
-        names = sorted(path.name for path in staging.iterdir())
-        index = {
-            "format": FORMAT,
-            "version": __version__,
-            "command": "study",
-            "name": session.name,
-            "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-            "corpora": found.corpora,
-            "failures": found.problems,
-            "stages": session.stages,
-            "files": names,
-        }
-        (staging / RUN_INDEX).write_text(
-            json.dumps(index, ensure_ascii=False, indent=1), "utf-8", newline="\n"
+        names = [*sorted(path.name for path in staging.iterdir()), CONFIG]
+        write_index(
+            staging, session, options, "study", {"corpora": found.corpora, "failures": found.problems}
         )
     return [out / name for name in names]

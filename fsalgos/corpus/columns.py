@@ -71,7 +71,11 @@ def choose_columns(block: Block, options: Request, notes: Notes, *, labelled: bo
         notes.width = len(block.names)
     notes.columns |= {role: names for role, names in _filled(roles).items() if role not in notes.columns}
     for name in [*ignored, *free()]:
-        if name not in notes.unused_columns and (sample := _sample(block, name)):
+        if (
+            name not in notes.unused_columns
+            and [name] not in kept.values()
+            and (sample := _sample(block, name))
+        ):
             notes.unused_columns.append(name)
             if not chosen and name not in ignored and _is_prose(sample):
                 notes.unused_prose.append(name)

@@ -8,6 +8,8 @@ import json
 import os
 import signal
 import sys
+import threading
+import warnings
 from importlib import import_module
 
 from flows.cli.main import main
@@ -27,6 +29,8 @@ for name in HEAVY.split():
     import_module(name)
 gc.freeze()
 gc.enable()
+assert threading.active_count() == 1  # the other thread is that of Arrow's allocator, which is safe to fork
+warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
 
 for line in sys.stdin:
     os.environ["FSALGOS_HOME"], folder, sys.argv, streams = json.loads(line)

@@ -36,7 +36,7 @@ def test_the_figures_are_scikit_learns(model):
     assert figures["macro_f1"] == pytest.approx(f1_score(truth, predicted, average="macro"))
     ours = [[row[name] for row in figures["per_class"]] for name in ("precision", "recall", "f1", "support")]
     np.testing.assert_allclose(
-        ours, precision_recall_fscore_support(truth, predicted, labels=names, zero_division=0)
+        ours, precision_recall_fscore_support(truth, predicted, labels=names, average=None, zero_division=0)
     )
     matrix = confusion_matrix(truth, predicted, labels=names)
     assert all(
