@@ -29,7 +29,8 @@ _LINES = [
     "evaluate model corpus.parquet --out checked",
     "export model --out classifier.mjs",
     f"compare corpus.parquet {_SMALL} chi --out out",
-    f"compare corpus.parquet {_SMALL} chi --group-column shop --time-column day --out out",
+    f"compare corpus.parquet {_SMALL} chi --group-column shop --out out",
+    f"compare corpus.parquet {_SMALL} chi --time-column day --out out",
     f"compare corpus.parquet {_SMALL} tdpig:min_gap=0/0.2 --plugin mine.py --reference mine --out out",
     f"study corpus.parquet half.parquet {_SMALL} chi,ig --out paper",
 ]
