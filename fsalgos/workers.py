@@ -16,7 +16,7 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any, NoReturn
 
-_IDLE_SECONDS = 10
+_IDLE_SECONDS = 60  # a comparison needs them again at its end
 _started: list[Any] = []
 
 
