@@ -29,11 +29,8 @@ def assess(
     """A label that the model does not know counts as a mistake."""
     reader = CorpusReader(corpus, options, trained=model.layout, workers=workers)
     numbers = {cell_text(label): number for number, label in enumerate(model.classes)}
-    parts, wrong, by_term = (
-        [],
-        [],
-        np.zeros((2, len(model.terms)), np.int64),
-    )  # outside the test part, and in it
+    parts, wrong = [], []
+    by_term = np.zeros((2, len(model.terms)), np.int64)  # outside the test part, and in it
     for documents, rows in model.weighted(reader, workers):
         truth = np.array(
             [numbers.setdefault(label, len(numbers)) for label in documents["label"].to_pylist()]
@@ -42,15 +39,8 @@ def assess(
         predicted, confidence = decide(model, rows)
         n_terms = np.diff(rows.indptr)
         np.add.at(by_term, (np.repeat(1 * is_test, n_terms), rows.indices), 1)
-        parts.append(
-            (
-                truth,
-                predicted,
-                np.full(len(truth), np.nan) if confidence is None else confidence,
-                n_terms,
-                is_test,
-            )
-        )
+        confidence = np.full(len(truth), np.nan) if confidence is None else confidence
+        parts.append((truth, predicted, confidence, n_terms, is_test))
         wrong.append(documents.select(["id", "title", "text"]).filter(truth != predicted))
     truth, predicted, confidence, n_terms, is_test = map(np.concatenate, zip(*parts, strict=True))
 

@@ -39,13 +39,8 @@ class Calibration:
 
 @kernel
 def _apply(scores: np.ndarray, n_terms: np.ndarray, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    centre, spread, scale, without_terms, weights = (
-        numbers[0],
-        numbers[1],
-        numbers[2],
-        numbers[3],
-        numbers[4:],
-    )
+    centre, spread, scale, without_terms = numbers[0], numbers[1], numbers[2], numbers[3]
+    weights = numbers[4:]
     n_rows, n_classes = scores.shape
     result, traits = np.empty((n_rows, n_classes)), np.ones((n_rows, len(weights)))
     for row in range(n_rows):

@@ -125,9 +125,8 @@ def _held_out(
         held = np.flatnonzero(part_of == part)[: _MOST_HELD_OUT_SCORES // len(classes)]
         counts = submatrix(views[1].matrix if views[1] else examples.counts, examples.rows[held], columns)
         known = predictor.scores(weigh(counts, rows.weighting))
-        scores = np.repeat(
-            known.min(axis=1, keepdims=True) - 1e-6, len(classes), axis=1
-        )  # for unseen classes
+        unseen = known.min(axis=1, keepdims=True) - 1e-6  # the score of a class that this part lacks
+        scores = np.repeat(unseen, len(classes), axis=1)
         scores[:, classes.searchsorted(rows.classes)] = known
         yield scores, np.diff(counts.indptr), labels[held]
         if (n_seen := n_seen + len(held)) >= _ENOUGH_HELD_OUT:

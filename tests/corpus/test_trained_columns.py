@@ -76,6 +76,9 @@ def test_columns_that_are_carried_along(read, save, folder):
     assert (corpus["id"], corpus["group"], corpus["summary"]) == (["k1", "k3"], ["ann", "cy"], ["", ""])
     assert corpus["time"] == corpus["kept:DAY"] == ["2024-01-02", ""]
     assert corpus["kept:text"] == ["x", "z"]
+    assert read(save("k.csv", "label,text,shop,till\na,x,s,t"), keep=["shop"]).notes["unused_columns"] == [
+        "till"
+    ]
     assert read(save("g.csv", "label,text,group,time\na,x,g,t"))["group"] == [""]
     for source in (path, folder({"a/1": "x", "b/1": "y"})):
         with pytest.raises(InputError, match="--keep names 'url', but there is no such column"):
