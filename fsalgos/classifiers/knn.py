@@ -1,4 +1,4 @@
-"""Exact k nearest neighbours by cosine. Time is quadratic; memory is 16 rows of similarities."""
+"""Exact k nearest neighbours by cosine. Time is quadratic; memory is 32 rows of similarities."""
 
 import math
 from dataclasses import dataclass

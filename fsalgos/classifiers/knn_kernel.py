@@ -1,4 +1,4 @@
-"""The search and the vote of `Neighbours`, for 16 documents at a time."""
+"""The search and the vote of `Neighbours`, for 32 documents at a time: two blocks of lanes."""
 
 import numpy as np
 
@@ -33,11 +33,12 @@ def classify(
 ) -> None:
     """Fill `predicted` where a row has neighbours, and `shares` and `votes` unless they are empty."""
     n_groups = 3 * n_neighbours
-    similarity = table(-(-len(labels) // n_groups) * n_groups)
-    queries, peaks = table(int(index[3].max(initial=0)) + 1), table(n_groups)
-    scratch, near = np.empty(len(similarity), np.float32), np.empty(len(similarity), np.uint32)
-    listed, tallies = np.empty((len(similarity), 2), np.uint32), np.zeros((2, labels.max() + 1))
-    workspace = (similarity, queries, peaks, listed, scratch, near, tallies)
+    size = -(-len(labels) // n_groups) * n_groups
+    blocks = table(2 * size).reshape(2, size, WIDTH)
+    queries, peaks = table(2 * (int(index[3].max(initial=0)) + 1)), table(n_groups)
+    scratch, near = np.empty(size, np.float32), np.empty(size, np.uint32)
+    listed, tallies = np.empty((size, 2), np.uint32), np.zeros((2, labels.max() + 1))
+    workspace = (blocks, queries, peaks, listed, scratch, near, tallies)
     _classify(rows, index, labels, n_neighbours, predicted, shares, votes, workspace)
 
 
@@ -52,14 +53,16 @@ def _classify(
     votes: np.ndarray,
     workspace: Arrays,
 ) -> None:
-    similarity, queries, peaks, listed, scratch, near, tallies = workspace
+    blocks, queries, peaks, listed, scratch, near, tallies = workspace
     starts, terms, values = rows
     posting_starts, documents, weights = index[0], index[1], index[2]
     for first in range(0, len(predicted), WIDTH):
-        n_lanes = min(WIDTH, len(predicted) - first)
-        _compare(rows, first, n_lanes, index, queries, similarity)
+        block = first // WIDTH % 2
+        if block == 0:
+            _compare(rows, first, min(2 * WIDTH, len(predicted) - first), index, queries, blocks)
+        similarity = blocks[block]
         shortlist = listed[: _shortlist(similarity, n_neighbours, peaks, listed)]
-        for lane in range(n_lanes):
+        for lane in range(min(WIDTH, len(predicted) - first)):
             n_near, last = _nearest(similarity, lane, n_neighbours, shortlist, scratch, near)
             if n_near == 0:
                 continue
@@ -77,24 +80,29 @@ def _classify(
 
 @kernel
 def _compare(
-    rows: Arrays, first: int, n_lanes: int, index: Arrays, queries: np.ndarray, similarity: np.ndarray
+    rows: Arrays, first: int, n_rows: int, index: Arrays, queries: np.ndarray, blocks: np.ndarray
 ) -> None:
-    """Fill a lane of `similarity` for each of the rows from `first` on."""
+    """Fill a lane of similarities for each of the rows from `first` on. Both blocks share one reading."""
     starts, terms, values = rows
     posting_starts, documents, weights, slot_of, order, common_starts, slots, common_weights = index
     for slot in range(len(queries)):
         store(queries, slot, spread(0))
-    for lane in range(n_lanes):
-        for entry in range(starts[first + lane], starts[first + lane + 1]):
+    for i in range(n_rows):
+        for entry in range(starts[first + i], starts[first + i + 1]):
             if slot_of[terms[entry]] >= 0:
-                queries[slot_of[terms[entry]], lane] = values[entry]
+                queries[2 * slot_of[terms[entry]] + i // WIDTH, i % WIDTH] = values[entry]
+    lower, upper = blocks[0], blocks[1]
     for place in range(len(order)):
-        total = spread(0)
+        lower_total = upper_total = spread(0)
         for entry in range(common_starts[place], common_starts[place + 1]):
-            total = add(total, multiply(load(queries, slots[entry]), spread(common_weights[entry])))
-        store(similarity, order[place], total)
-    for lane in range(n_lanes):
-        for entry in range(starts[first + lane], starts[first + lane + 1]):
+            slot, weight = 2 * np.int64(slots[entry]), spread(common_weights[entry])
+            lower_total = add(lower_total, multiply(load(queries, slot), weight))
+            upper_total = add(upper_total, multiply(load(queries, slot + 1), weight))
+        store(lower, order[place], lower_total)
+        store(upper, order[place], upper_total)
+    for i in range(n_rows):
+        similarity, lane = blocks[i // WIDTH], i % WIDTH
+        for entry in range(starts[first + i], starts[first + i + 1]):
             term, value = terms[entry], values[entry]
             if slot_of[term] < 0:
                 for posting in range(posting_starts[term], posting_starts[term + 1]):

@@ -184,13 +184,15 @@ def texts_of(corpus: Artifact[IngestFacts], text: TextSettings, documents: np.nd
 
 
 def count_documents(matrix: MatrixRef, names: pa.Array) -> np.ndarray:
-    """How many documents hold each of these terms."""
-    columns = as_numpy(pc.index_in(names, load_terms(matrix.vocabulary)).fill_null(-1))
-    totals = np.zeros(matrix.vocabulary.facts["terms"] + 1, np.int64)  # the last is for unknown names
+    """How many documents hold each of these distinct terms."""
+    vocabulary = load_terms(matrix.vocabulary)
+    totals = np.zeros(len(vocabulary), np.int64)
     counts = load_matrix(matrix)
     for _, (shard, own) in shards_holding(counts, np.arange(counts.shape[0]), with_values=False):
-        totals[slice(-1) if own is None else own] += documents_by_term(shard)
-    return totals[columns]
+        totals[slice(None) if own is None else own] += documents_by_term(shard)
+    # Looking the vocabulary up among the names spares hashing all of it.
+    places = as_numpy(pc.index_in(vocabulary, names).fill_null(len(names)))
+    return np.bincount(places, totals, len(names) + 1)[:-1].astype(np.int64)
 
 
 def load_evidence(matrix: MatrixRef, with_details: bool) -> Evidence:
