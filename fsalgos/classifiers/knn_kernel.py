@@ -95,9 +95,9 @@ def _compare(
     for place in range(len(order)):
         lower_total = upper_total = spread(0)
         for entry in range(common_starts[place], common_starts[place + 1]):
-            slot, weight = 2 * np.int64(slots[entry]), spread(common_weights[entry])
-            lower_total = add(lower_total, multiply(load(queries, slot), weight))
-            upper_total = add(upper_total, multiply(load(queries, slot + 1), weight))
+            row, weight = 2 * np.int64(slots[entry]), spread(common_weights[entry])
+            lower_total = add(lower_total, multiply(load(queries, row), weight))
+            upper_total = add(upper_total, multiply(load(queries, row + 1), weight))
         store(lower, order[place], lower_total)
         store(upper, order[place], upper_total)
     for i in range(n_rows):
